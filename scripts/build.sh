@@ -1,0 +1,3 @@
+# shellcheck shell=bash
+# Build an optimised build/cao-sim
+build_program

@@ -1,0 +1,19 @@
+find_package(Boost 1.74 REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(simdjson REQUIRED)
+find_package(Threads REQUIRED)
+find_package(yaml-cpp REQUIRED)
+
+# Each folder comes after those that it uses.
+add_subdirectory(core)
+add_subdirectory(document)
+
+# The client library.
+add_subdirectory(admission)
+
+# The simulator.
+
+# The edges.
+add_subdirectory(cli)

@@ -1,0 +1,1 @@
+cao_folder(admission USES core)

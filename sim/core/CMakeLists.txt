@@ -1,0 +1,1 @@
+cao_folder(core LINKS Boost::headers)

@@ -1,0 +1,56 @@
+#include "core/files.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <memory>
+#include <system_error>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace cao {
+namespace {
+
+using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
+
+std::string failure(const std::filesystem::path& path, std::string_view action) {
+  const std::string reason = std::generic_category().message(errno);
+  return fmt::format("{}: cannot {} it: {}", printable(path.string()), action, reason);
+}
+
+}  // namespace
+
+std::string read_file(const std::filesystem::path& path, std::size_t max_bytes) {
+  const File file = path == "-" ? File{stdin, [](std::FILE*) { return 0; }}
+                                : File{std::fopen(path.c_str(), "rb"), &std::fclose};
+  if (!file) throw InputError{failure(path, "read")};
+  std::string content;
+  std::array<char, 65536> block;
+  while (const std::size_t size = std::fread(block.data(), 1, block.size(), file.get())) {
+    content.append(block.data(), size);
+    if (content.size() > max_bytes) {
+      throw InputError{fmt::format("{}: larger than the limit of {} bytes", printable(path.string()),
+                                   group_digits(static_cast<std::int64_t>(max_bytes)))};
+    }
+  }
+  if (std::ferror(file.get()) != 0) throw InputError{failure(path, "read")};
+  return content;
+}
+
+void write_file_atomically(const std::filesystem::path& path, std::string_view content) {
+  const std::string temporary = fmt::format("{}.{}.tmp", path.string(), ::getpid());
+  const File file{std::fopen(temporary.c_str(), "wb"), &std::fclose};
+  if (!file || std::fwrite(content.data(), 1, content.size(), file.get()) != content.size() ||
+      std::fflush(file.get()) != 0 || ::fsync(::fileno(file.get())) != 0 ||
+      std::rename(temporary.c_str(), path.c_str()) != 0) {
+    const std::string message = failure(path, "write");
+    ::unlink(temporary.c_str());
+    throw UnreachableError{message};
+  }
+}
+
+}  // namespace cao
