@@ -25,7 +25,9 @@ class JsonEvents final : public Json::json_sax_t {
   bool number_integer(number_integer_t value) override { return scalar(std::to_string(value)); }
   bool number_unsigned(number_unsigned_t value) override { return scalar(std::to_string(value)); }
   bool number_float(number_float_t /*value*/, const string_t& text) override { return scalar(text); }
-  bool string(string_t& value) override { return scalar(value); }
+  bool string(string_t& value) override {
+    return add({.kind = Node::Kind::kScalar, .quoted = true, .text = value, .position = token_position()});
+  }
   bool key(string_t& value) override { return scalar(value); }
   bool binary(binary_t& /*value*/) override { return false; }
   bool start_object(std::size_t /*size*/) override { return open(Node::map(token_position())); }

@@ -23,6 +23,7 @@ struct Node {
   enum class Kind : std::uint8_t { kNull, kScalar, kList, kMap };
 
   Kind kind = Kind::kNull;
+  bool quoted = false;  ///< Written as a string, which matters only to those who pass a value through.
   std::string text;
   std::string key;  ///< Its name in the map that holds it.
   std::vector<Node> children;

@@ -32,11 +32,11 @@ class YamlEvents final : public YAML::EventHandler {
     if (!ended_) add(Node{.position = at(mark)}, anchor);
   }
 
-  void OnScalar(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+  void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& value) override {
     refuse_second_document(mark);
     if (!simdjson::validate_utf8(value)) refuse(at(mark), "not valid UTF-8; save the file as UTF-8");
-    add(Node::scalar(value, at(mark)), anchor);
+    add({.kind = Node::Kind::kScalar, .quoted = tag == "!", .text = value, .position = at(mark)}, anchor);
   }
 
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
