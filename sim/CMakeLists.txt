@@ -14,6 +14,7 @@ add_subdirectory(document)
 add_subdirectory(admission)
 
 # The simulator.
+add_subdirectory(capacity)
 
 # The edges.
 add_subdirectory(cli)

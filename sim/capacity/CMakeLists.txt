@@ -1,0 +1,1 @@
+cao_folder(capacity USES document LINKS nlohmann_json::nlohmann_json)
