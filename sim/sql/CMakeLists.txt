@@ -1,0 +1,2 @@
+find_package(PostgreSQL REQUIRED)
+cao_folder(sql USES core LINKS PostgreSQL::PostgreSQL)
