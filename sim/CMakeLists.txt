@@ -9,9 +9,11 @@ find_package(yaml-cpp REQUIRED)
 # Each folder comes after those that it uses.
 add_subdirectory(core)
 add_subdirectory(document)
+add_subdirectory(sql)
 
 # The client library.
 add_subdirectory(admission)
+add_subdirectory(http)
 
 # The simulator.
 add_subdirectory(capacity)

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <string>
+
+#include "core/http.hpp"
+#include "core/time.hpp"
+
+namespace cao::http {
+
+struct ExchangeOptions {
+  Duration timeout = 30s;                               ///< For the whole exchange.
+  std::size_t max_reply_bytes = std::size_t{64} << 20;  ///< Headers and body, after decompression.
+  Headers secret_headers;                               ///< Sent after the request's own, and in no message.
+  const std::atomic<bool>* cancel = nullptr;            ///< Once true, the exchange ends within a second.
+};
+
+struct Exchanged {
+  Response response;              ///< Response::kNoReply unless the whole reply came.
+  std::string failure;            ///< Why there is no reply.
+  bool may_have_arrived = false;  ///< False if no byte of the request left.
+};
+
+/// Blocking HTTP over libcurl, for one thread at a time. It verifies TLS, follows no redirect, uses the
+/// environment's proxy except for loopback, and never sends a write twice.
+class Connection {
+ public:
+  Connection();
+
+  /// `request.target` is an absolute URL. The caller decides whether its origin may have the secrets.
+  Exchanged exchange(const Request& request, const ExchangeOptions& options = {});
+
+ private:
+  std::unique_ptr<void, void (*)(void*)> handle_;
+};
+
+}  // namespace cao::http

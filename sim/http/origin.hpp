@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+namespace cao::http {
+
+/// Where a URL leads, as libcurl will read it.
+struct Origin {
+  std::string scheme;
+  std::string host;
+  std::string port;
+
+  [[nodiscard]] bool is_loopback() const;
+  /// Whether a credential may be sent there: over TLS, or without leaving the machine.
+  [[nodiscard]] bool is_confidential() const { return scheme == "https" || is_loopback(); }
+  /// "https://host:443".
+  [[nodiscard]] std::string text() const { return scheme + "://" + host + ":" + port; }
+  bool operator==(const Origin&) const = default;
+};
+
+/// Nothing unless it is an absolute http or https URL without a user or password.
+std::optional<Origin> origin_of(const std::string& url);
+
+}  // namespace cao::http
