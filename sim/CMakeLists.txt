@@ -17,6 +17,11 @@ add_subdirectory(http)
 
 # The simulator.
 add_subdirectory(capacity)
+add_subdirectory(client)
+
+# The simulator.
+add_subdirectory(kernel)
+add_subdirectory(github)
 
 # The edges.
 add_subdirectory(cli)

@@ -1,0 +1,26 @@
+# Stays under the limits that it knows, and backs far off from those that it meets. It shares no state.
+version: 1
+gap: {write: 1s}
+max_in_flight: 20
+timeout: 30s
+attempts: unlimited
+deadline: 2h
+backoff: {base: 2s, cap: 60s, jitter: 2s}
+retry:
+  - {when: limit, wait: pause}
+  - {when: [server_error, no_reply], wait: advised}
+hold_below: {others: 1}
+budget:
+  content_minute: 76/m
+  content_hour: 495/h
+  issues_minute: 20/m
+  issues_hour: 150/h
+  rest_points: 880/m
+  graphql_points: 1950/m
+  search: 30/m
+  code_search: 9/m
+  requests: 90/s # keeps a burst under 100 in flight
+pause: {base: 60s, growth: 3, cap: 15m, jitter: 2m}
+etags: true
+check_before_resend: true
+settle: 10s

@@ -1,0 +1,6 @@
+# `adaptive`, with one budget and one pause for the whole identity.
+version: 1
+extends: adaptive
+shared: true
+# One process probes for all, so probes can be frequent.
+shared_pause: {base: 60s, growth: 2, cap: 4m, jitter: 10s}

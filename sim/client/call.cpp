@@ -1,0 +1,225 @@
+#include "client/call.hpp"
+
+#include "core/hash.hpp"
+
+namespace cao::client {
+namespace {
+
+constexpr std::uint8_t kMostRedirects = 5;
+constexpr std::string_view kIfNoneMatch = "if-none-match";
+
+}  // namespace
+
+Action Call::start(Instant now, const Context& context, const Intent& intent, const Retrier& earlier) {
+  context_ = context.with_deadline(now);
+  const Policy& policy = context.policy();
+
+  endpoint_ = endpoint_of(request);
+  endpoint_.creates = intent.creates.value_or(endpoint_.creates);
+  if (intent.route != 0) endpoint_.route = intent.route;
+  intent_ = intent;
+  if (intent.pool.empty()) intent_.pool = endpoint_.pool();
+  // /rate_limit answers when every pool is empty, so no pool's hold applies to it.
+  pool_ = hash_text(endpoint_.resource == Resource::kRateLimit ? "rate_limit" : intent_.pool);
+
+  retrier_ = earlier;
+  result_ = {.attempts = earlier.attempts()};
+  resend_at_.reset();
+  cached_.reset();
+  lanes_ahead_ = lanes_ = lanes_of(endpoint_, policy.gap);
+  redirects_ = 0;
+  parked_ = retrying_inside_ = false;
+
+  const bool essential = intent.essential.value_or(endpoint_.is_content());
+  if (context.breaker != nullptr && !essential && context.breaker->is_open(now))
+    return finish(Failure::kBreakerOpen);
+  if (policy.asks_ledger()) permit_.prepare(policy, endpoint_, intent_, pool_);
+  return advance(now);
+}
+
+Action Call::resume(Instant now) { return advance(now); }
+
+Action Call::advance(Instant now) {
+  const Policy& policy = context_.policy();
+  Transport& transport = *context_.transport;
+  Account& account = *context_.account;
+
+  while (lanes_ahead_ != 0) {
+    const Instant turn = transport.pacer.reserve(lanes_ahead_, policy.gap, now);
+    if (turn > now) return wait(now, turn, WaitReason::kGap);
+  }
+  if (!has_slot_ && (policy.retries_need_slot || !retrier_.has_retried_outside())) {
+    has_slot_ = transport.slots.take(policy.max_in_flight, context_.ticket, parked_);
+    parked_ = !has_slot_;
+    if (parked_) return {Action::Kind::kPark};
+  }
+  if (policy.tracks_quota()) {
+    if (const auto until = account.quota.hold_until(pool_, policy.hold_threshold(intent_.pool), now)) {
+      const Duration spread = transport.jitter.draw(DurationRange{0s, policy.backoff.jitter});
+      return step_back(now, *until + spread, WaitReason::kQuota);
+    }
+  }
+  // The store may not have heard of this process's last refusal yet.
+  if (policy.shared && account.quiet_until > now)
+    return step_back(now, account.quiet_until, WaitReason::kPause);
+  if (const Instant clear = transport.pacer.clear_at(lanes_); clear > now && !retrying_inside_) {
+    return wait(now, clear, WaitReason::kGap);
+  }
+  if (policy.asks_ledger() && !permit_.granted()) {
+    if (policy.shared) return {Action::Kind::kAskStore};
+    if (const auto hold = permit_.decide(context_, std::nullopt, now))
+      return step_back(now, now + hold->wait, hold->reason);
+  }
+  return send(now);
+}
+
+Action Call::on_answer(Instant now, std::optional<admission::Answer> answer) {
+  if (!answer) emit(Event::Type::kStoreFailed, now);
+  if (const auto hold = permit_.decide(context_, answer, now))
+    return step_back(now, now + hold->wait, hold->reason);
+  return advance(now);
+}
+
+/// A long wait gives up its slot and starts over, so that it holds up no other call.
+Action Call::step_back(Instant now, Instant until, WaitReason reason) {
+  release_slot();
+  permit_.revoke();
+  lanes_ahead_ = lanes_;
+  return wait(now, until, reason);
+}
+
+Action Call::wait(Instant now, Instant until, WaitReason reason) {
+  if (until >= context_.deadline) return finish(Failure::kDeadline);
+  emit(Event::Type::kWait, now, until - now, reason);
+  return {Action::Kind::kWait, until};
+}
+
+Action Call::send(Instant now) {
+  const Policy& policy = context_.policy();
+  if (context_.meter != nullptr && !context_.meter->take(intent_.pool)) return finish(Failure::kOverGrant);
+  if (policy.etags && request.method == Method::kGet) make_conditional();
+  if (policy.tracks_quota()) context_.account->quota.on_send(pool_);
+  context_.transport->pacer.on_start(lanes_, policy.gap, now);
+  retrier_.count_attempt();
+  result_.attempts = retrier_.attempts();
+  in_flight_ = true;
+  return {Action::Kind::kSend, policy.timeout ? now + *policy.timeout : kNever};
+}
+
+void Call::make_conditional() {
+  const EtagCache* cache = context_.account->etags.get();
+  if (cache == nullptr || request.headers.find(kIfNoneMatch)) return;
+  cached_ = cache->find(request.target);
+  if (cached_) request.headers.add(kIfNoneMatch, cached_->etag);
+}
+
+Action Call::on_response(Instant now, const Response& response) {
+  const Verdict verdict = classify(response, endpoint_.is_graphql(), context_.transport->clock.at(now));
+  result_.kind = verdict.kind;
+  result_.status = verdict.status;
+  end_flight();
+  learn_from(verdict, response, now);
+  emit(Event::Type::kReply, now);
+
+  if (verdict.succeeded()) {
+    if (context_.breaker != nullptr) context_.breaker->on_success();
+    return finish(Failure::kNone);
+  }
+  cached_.reset();
+  return follow_redirect(verdict) ? advance(now) : on_failure(now, verdict);
+}
+
+void Call::learn_from(const Verdict& verdict, const Response& response, Instant now) {
+  const Policy& policy = context_.policy();
+  Account& account = *context_.account;
+  const WallTime local_time = context_.transport->clock.at(now);
+  if (verdict.date) account.server_ahead = *verdict.date - local_time;
+  context_.transport->pacer.on_end(lanes_, policy.gap, now);
+  if (policy.tracks_quota()) {
+    const bool as_expected = verdict.pool.empty() || verdict.pool == endpoint_.pool();
+    const bool own_pool = as_expected && endpoint_.resource != Resource::kRateLimit;
+    account.quota.observe(own_pool ? pool_ : hash_text(verdict.pool), verdict, now, local_time);
+  }
+  if (policy.asks_ledger()) permit_.report(context_, verdict, now);
+  if (context_.meter != nullptr) {
+    const auto bytes = request.body.size() + response.headers.text().size() + response.body.size();
+    context_.meter->settle(intent_.pool, static_cast<std::int64_t>(bytes), intent_.points);
+  }
+  if (policy.etags && request.method == Method::kGet && verdict.status == 200 && !verdict.etag.empty()) {
+    if (!account.etags) account.etags = std::make_unique<EtagCache>();
+    account.etags->store(request.target, verdict.etag, response);
+  }
+}
+
+bool Call::follow_redirect(const Verdict& verdict) {
+  // A 303 answers a write that was carried out, so following it with the same method would repeat the write.
+  const bool keeps_method = is_safe(request.method) || verdict.status != 303;
+  if (verdict.kind != Kind::kRedirect || verdict.location.empty() || !keeps_method) return false;
+  if (++redirects_ > kMostRedirects) return false;
+  request.target = verdict.location;
+  return true;
+}
+
+Action Call::on_failure(Instant now, const Verdict& verdict) {
+  const Policy& policy = context_.policy();
+  Transport& transport = *context_.transport;
+  const Signs doubtful = kServerError | kNoReply | (doubts_unexplained_ ? kUnexplained : 0);
+  const bool maybe_landed = endpoint_.writes && (verdict.signs & doubtful) != 0;
+  result_.maybe_landed |= maybe_landed;
+
+  const auto retry =
+      retrier_.after(verdict, request.method, policy, transport.clock.at(now), transport.jitter);
+  if (!retry) {
+    count_against_breaker(verdict, now);
+    return finish(Failure::kReply);
+  }
+  if (maybe_landed && policy.check_before_resend && request.method == Method::kPost) {
+    resend_at_ = now + retry->wait;
+    return finish(Failure::kReply);
+  }
+  retrying_inside_ = retry->inner;
+  if (retry->inner) return wait(now, now + retry->wait, WaitReason::kRetry);
+  return step_back(now, now + retry->wait, WaitReason::kRetry);
+}
+
+void Call::count_against_breaker(const Verdict& verdict, Instant now) {
+  const Policy& policy = context_.policy();
+  if (context_.breaker == nullptr || !policy.breaker || !verdict.refused() || !retrier_.recognised()) return;
+  if (!context_.breaker->on_limited(*policy.breaker, now)) return;
+  emit(Event::Type::kCircuitOpened, now);
+  if (!policy.shared) return;
+  const bool primary = verdict.kind == Kind::kPrimaryLimit;
+  context_.account->notices.push_back(
+      {.kind = admission::Change::Kind::kOpenCircuit,
+       .limit = primary ? admission::LimitKind::kPrimary : admission::LimitKind::kSecondary,
+       .wait = policy.breaker->shared_for});
+}
+
+Action Call::finish(Failure failure) {
+  release_slot();
+  result_.failure = failure;
+  return {Action::Kind::kDone};
+}
+
+void Call::cancel() {
+  end_flight();
+  release_slot();
+}
+
+void Call::end_flight() {
+  if (!std::exchange(in_flight_, false)) return;
+  if (context_.policy().tracks_quota()) context_.account->quota.on_end(pool_);
+  if (cached_) request.headers.remove(kIfNoneMatch);
+}
+
+void Call::release_slot() {
+  if (std::exchange(has_slot_, false)) context_.transport->slots.release();
+}
+
+void Call::emit(Event::Type type, Instant now, Duration wait, WaitReason reason) const {
+  if (context_.observer == nullptr) return;
+  context_.observer->on_event({type, now, request.method, request.target, result_.attempts, result_.kind,
+                               result_.status, wait, reason});
+}
+
+}  // namespace cao::client

@@ -1,0 +1,131 @@
+#include "client/honest_write.hpp"
+
+#include "client/json.hpp"
+
+namespace cao::client {
+namespace {
+
+/// How far before the first send a look-up reaches, for clocks that are only roughly known.
+constexpr Duration kClockSlack = 10min;
+
+void append_member(std::string& json, std::string_view name, std::string_view value) {
+  json.append("\"").append(name).append("\":\"");
+  append_json_escaped(json, value);
+  json += "\",";
+}
+
+}  // namespace
+
+void HonestWrite::prepare(const Draft& draft) {
+  marker_.clear();
+  if (!draft.key.empty()) marker_.append("<!-- cao:").append(draft.key).append(" -->");
+  resumed_ = draft.maybe_sent_at && !draft.key.empty();
+  first_sent_at_ = draft.maybe_sent_at.value_or(WallTime{});
+  if (lookup_) lookup_->active = lookup_->settling = false;
+
+  Request& request = call_.request;
+  request.method = Method::kPost;
+  request.target.assign("/repos/").append(draft.repository);
+  request.target += draft.creates == Content::kPull ? "/pulls" : "/issues";
+  request.body = "{";
+  if (draft.creates == Content::kComment) {
+    request.target += '/';
+    append_integer(request.target, draft.issue);
+    request.target += "/comments";
+  } else {
+    append_member(request.body, "title", draft.title);
+  }
+  if (draft.creates == Content::kPull) {
+    append_member(request.body, "head", draft.head);
+    append_member(request.body, "base", draft.base);
+  }
+  request.body += R"("body":")";
+  append_json_escaped(request.body, draft.body);
+  if (!marker_.empty()) request.body.append("\\n\\n").append(marker_);
+  request.body += "\"}";
+}
+
+Action HonestWrite::begin(Instant now, const Context& context, const Intent& intent) {
+  const Policy& policy = context.policy();
+  context_ = context.with_deadline(now);
+  intent_ = intent;
+  call_.doubt_unexplained_refusals(policy.check_before_resend && !marker_.empty());
+  if (!resumed_) {
+    first_sent_at_ = context.transport->clock.at(now);
+    return call_.start(now, context_, intent);
+  }
+  // The earlier process may have sent it an instant before it died.
+  lookup_ = std::make_unique<Lookup>(Lookup{.write_result = {.failure = Failure::kReply}, .resend_at = now});
+  call_.enter(context_);
+  return settle_then_look(now, now + policy.settle);
+}
+
+std::optional<Action> HonestWrite::after_call(Instant now, const Response* success) {
+  return looking_up() ? after_page(now, success) : after_write(now, success);
+}
+
+std::optional<Action> HonestWrite::after_write(Instant now, const Response* success) {
+  if (success != nullptr && on_delivered) {
+    const json::Item created = json::read_item(success->body).value_or(json::Item{});
+    on_delivered(created.id, created.html_url);
+  }
+  const Policy& policy = context_.policy();
+  if (success != nullptr || !result_.maybe_landed || !policy.check_before_resend || marker_.empty())
+    return std::nullopt;
+  if (!lookup_) lookup_ = std::make_unique<Lookup>();
+  lookup_->write_result = result_;
+  lookup_->write_retrier = call_.retrier();
+  lookup_->resend_at = call_.resend_at();
+  return settle_then_look(now, std::max(now + policy.settle, call_.resend_at().value_or(now)));
+}
+
+Action HonestWrite::settle_then_look(Instant now, Instant until) {
+  lookup_->write = call_.request;
+  lookup_->active = lookup_->settling = true;
+  return call_.wait(now, until, WaitReason::kSettle);
+}
+
+Action HonestWrite::wake(Instant now) {
+  return lookup_ && std::exchange(lookup_->settling, false) ? look(now) : call_.resume(now);
+}
+
+WallTime HonestWrite::earliest_creation() const { return first_sent_at_ + context_.account->server_ahead; }
+
+Action HonestWrite::look(Instant now) {
+  lookup_->since = earliest_creation() - kClockSlack;
+  std::string target = lookup_->write.target;
+  // Pull requests are listed among the issues, and only that listing can be cut by time.
+  if (target.ends_with("/pulls")) target.replace(target.size() - 5, 5, "issues");
+  target += target.ends_with("/issues") ? "?state=all&per_page=100&since=" : "?per_page=100&since=";
+  append_iso_time(target, lookup_->since);
+  return get(now, target, {.essential = true});
+}
+
+std::optional<Action> HonestWrite::after_page(Instant now, const Response* success) {
+  if (success == nullptr) return end_lookup(result_.failure, true);
+  const auto items = json::read_items(success->body);
+  if (!items) return end_lookup(Failure::kUnreadable, true);
+  for (const json::Item& item : *items) {
+    if (!contains(item.body, marker_)) continue;
+    if (on_delivered) on_delivered(item.id, item.html_url);
+    return end_lookup(Failure::kNone, false);
+  }
+  // This reply may be the first to show that our clock is fast, and that the listing began too late.
+  if (earliest_creation() < lookup_->since + kClockSlack / 2) return look(now);
+  if (const auto next = linked(*success, "next")) return get(now, *next, {.essential = true});
+
+  end_lookup(lookup_->write_result.failure, false);
+  if (!lookup_->resend_at) return std::nullopt;
+  return call_.start(now, context_, intent_, lookup_->write_retrier);
+}
+
+std::optional<Action> HonestWrite::end_lookup(Failure failure, bool maybe_landed) {
+  if (lookup_->write_result.attempts > 0) result_ = lookup_->write_result;
+  result_.failure = failure;
+  result_.maybe_landed = maybe_landed;
+  lookup_->active = lookup_->settling = false;
+  std::swap(call_.request, lookup_->write);
+  return std::nullopt;
+}
+
+}  // namespace cao::client

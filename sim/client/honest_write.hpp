@@ -1,0 +1,74 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "client/operation.hpp"
+
+namespace cao::client {
+
+/// A new comment, issue or pull request.
+struct Draft {
+  Content creates = Content::kComment;
+  std::string_view repository;  ///< "owner/name"
+  std::int64_t issue = 0;       ///< For a comment.
+  std::string_view title;       ///< For an issue or pull request.
+  std::string_view head;        ///< For a pull request.
+  std::string_view base;
+  std::string_view body;
+
+  /// Letters, digits, '-' and '_', hidden in the body. It must differ between writes that are meant to be
+  /// separate. Without one the write cannot be looked up.
+  std::string_view key;
+  /// When an earlier process may have begun to send this key, by the local clock. It is looked up first.
+  std::optional<WallTime> maybe_sent_at;
+};
+
+/// Creates content, and says truthfully whether it arrived: see Result::delivery(). Under
+/// `check_before_resend`, a write that may have landed is looked for, `settle` later, before it is sent
+/// again.
+class HonestWrite final : public Operation {
+ public:
+  /// Copies what it needs.
+  void prepare(const Draft& draft);
+
+  /// The write as it is sent. After a failure its body is still here.
+  [[nodiscard]] const Request& write() const { return looking_up() ? lookup_->write : call_.request; }
+  [[nodiscard]] bool looking_up() const { return lookup_ && lookup_->active; }
+
+  /// If set, it is handed the id and web address of what was created.
+  std::function<void(std::int64_t id, std::string_view url)> on_delivered;
+
+ private:
+  /// Rarely needed, so it is allocated apart.
+  struct Lookup {
+    bool active = false;
+    bool settling = false;
+    Request write;
+    Result write_result;
+    Retrier write_retrier;
+    std::optional<Instant> resend_at;
+    WallTime since;
+  };
+
+  Action begin(Instant now, const Context& context, const Intent& intent) override;
+  Action wake(Instant now) override;
+  std::optional<Action> after_call(Instant now, const Response* success) override;
+
+  std::optional<Action> after_write(Instant now, const Response* success);
+  std::optional<Action> after_page(Instant now, const Response* success);
+  Action settle_then_look(Instant now, Instant until);
+  Action look(Instant now);
+  std::optional<Action> end_lookup(Failure failure, bool maybe_landed);
+  [[nodiscard]] WallTime earliest_creation() const;
+
+  std::string marker_;
+  Context context_;
+  Intent intent_;
+  WallTime first_sent_at_;
+  bool resumed_ = false;
+  std::unique_ptr<Lookup> lookup_;
+};
+
+}  // namespace cao::client

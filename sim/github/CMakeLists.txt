@@ -1,0 +1,2 @@
+cao_folder(github USES document)
+cao_embed(github builtin_profiles profiles/github)

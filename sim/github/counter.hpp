@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/fifo.hpp"
+#include "core/time.hpp"
+
+namespace cao::github {
+
+/// Units spent in one limit's window. Call expire() first at each new time.
+///
+/// A fixed window is a sliding one in which everything expires with the unit that opened it.
+class Counter {
+ public:
+  void expire(Instant now) {
+    while (!batches_.empty() && batches_.front().expires <= now) used_ -= batches_.pop().units;
+  }
+
+  void add(Instant now, std::int64_t units, Duration window, bool fixed) {
+    used_ += units;
+    if (!batches_.empty() && (fixed || batches_.back().expires == now + window)) {
+      batches_.back().units += units;
+    } else {
+      batches_.push({now + window, units});
+    }
+  }
+
+  [[nodiscard]] std::int64_t used() const { return used_; }
+
+  /// When units next leave, or would if one were added now.
+  [[nodiscard]] Instant next_release(Instant now, Duration window) const {
+    return batches_.empty() ? now + window : batches_.front().expires;
+  }
+
+ private:
+  struct Batch {
+    Instant expires;
+    std::int64_t units;
+  };
+
+  Fifo<Batch> batches_;
+  std::int64_t used_ = 0;
+};
+
+}  // namespace cao::github

@@ -1,0 +1,1 @@
+cao_folder(kernel USES core)

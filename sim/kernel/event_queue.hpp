@@ -1,0 +1,78 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "core/error.hpp"
+#include "core/time.hpp"
+
+namespace cao::kernel {
+
+/// Virtual time and what is due in it. Simultaneous events come out in the order they went in. There is no
+/// cancelling: a payload names its target's generation, and stale events are ignored by whoever gets them.
+///
+/// It is a hierarchical timing wheel, one level for each byte of the time. The earliest slot is opened into a
+/// short sorted run, so a sparse queue does not pay for cascading through every level.
+class EventQueue {
+ public:
+  using Payload = std::uint64_t;
+
+  [[nodiscard]] Instant now() const { return now_; }
+
+  void schedule(Instant at, Payload payload) {
+    ensure(at >= now_, "no event is scheduled in the past");
+    const Event event{static_cast<std::uint64_t>(at.time_since_epoch().count()), payload};
+    if (event.time < run_end_) {
+      add_to_run(event);
+    } else {
+      add_to_wheel(event);
+    }
+  }
+
+  /// Moves time to the next event and returns it.
+  std::optional<Payload> next() {
+    if (run_next_ == run_.size() && !open_next_slot()) return std::nullopt;
+    const Event& event = run_[run_next_++];
+    now_ = Instant{Duration{static_cast<std::int64_t>(event.time)}};
+    return event.payload;
+  }
+
+ private:
+  static constexpr std::size_t kLevels = 8;
+  static constexpr std::size_t kSlotsInLevel = 256;
+  static constexpr std::size_t kSlots = kLevels * kSlotsInLevel;
+
+  struct Event {
+    std::uint64_t time;
+    Payload payload;
+  };
+
+  void add_to_wheel(const Event& event) {
+    const auto level = static_cast<std::size_t>(63 - std::countl_zero((event.time ^ base_) | 1)) / 8;
+    const std::size_t slot = level * kSlotsInLevel + (event.time >> (8 * level)) % kSlotsInLevel;
+    slots_[slot].push_back(event);
+    occupied_[slot / 64] |= std::uint64_t{1} << (slot % 64);
+    occupied_words_ |= std::uint32_t{1} << (slot / 64);
+  }
+
+  void add_to_run(const Event& event);
+  void sink_into_place(std::size_t index);
+  void return_run_to_wheel();
+  bool open_next_slot();
+
+  std::vector<std::vector<Event>> slots_{kSlots};
+  std::array<std::uint64_t, kSlots / 64> occupied_{};
+  std::uint32_t occupied_words_ = 0;
+
+  // The opened slot covers [base_, run_end_). The wheel's levels below that slot's are empty.
+  std::vector<Event> run_;
+  std::size_t run_next_ = 0;
+  std::uint64_t base_ = 0;
+  std::uint64_t run_end_ = 0;
+  Instant now_;
+};
+
+}  // namespace cao::kernel
