@@ -19,12 +19,14 @@ Meter::~Meter() { release(); }
 
 bool Meter::admit(std::optional<std::int64_t> remaining) {
   ++observation_.preflight_requests;
+  if (admitted_) return true;
   // What others spent while the reading was on its way is in neither `remaining` nor their grants.
   const std::int64_t unseen = book_->settled_ - settled_before_reading_;
   admitted_ = remaining && *remaining - unseen - book_->unspent_ - grant_->reserve >= grant_->requests;
   if (admitted_) {
     held_ = grant_->requests;
     book_->unspent_ += held_;
+    observation_.outcome = AttemptOutcome::kSucceeded;
   } else {
     observation_.outcome = remaining ? AttemptOutcome::kApiBudget : AttemptOutcome::kBudgetUnavailable;
   }
@@ -53,7 +55,7 @@ void Meter::settle(std::string_view pool, std::int64_t bytes, std::optional<std:
   if (held_ == 0) return;
   --held_;
   --book_->unspent_;
-  if (pool == grant_->pool) ++book_->settled_;
+  if (pool == grant_->pool) book_->settled_ += pool == "graphql" ? points.value_or(1) : 1;
 }
 
 Observation Meter::finish(Instant now, AttemptOutcome outcome) {
