@@ -32,3 +32,6 @@ if(CAO_TESTS)
 endif()
 
 add_subdirectory(sim)
+if(CAO_TESTS)
+  add_subdirectory(property_tests)
+endif()

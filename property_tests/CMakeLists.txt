@@ -1,0 +1,8 @@
+find_package(fmt REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+cao_tests(property_test
+  cao_admission
+  cao_capacity
+  rapidcheck
+  rapidcheck_gtest)

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <gtest/gtest.h>
+#include <rapidcheck/gtest.h>
+
+// Draws for the bodies of properties.
+namespace cao::testing {
+
+/// Both ends included, and the whole range even in the first, small cases.
+inline int any_between(int least, int most) {
+  return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(least, most + 1));
+}
+
+template <typename T>
+T any_of(std::initializer_list<T> values) {
+  return values.begin()[any_between(0, static_cast<int>(values.size()) - 1)];
+}
+
+}  // namespace cao::testing

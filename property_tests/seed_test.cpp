@@ -1,0 +1,15 @@
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+
+namespace {
+
+/// rapidcheck would draw a new seed on each run, and a failure in CI must be one that anybody can repeat.
+/// RC_PARAMS, as in RC_PARAMS="seed=7 max_success=10000", replaces this.
+class FixedSeed : public ::testing::Environment {
+  void SetUp() override { ::setenv("RC_PARAMS", "seed=1", 0); }  // NOLINT(concurrency-mt-unsafe)
+};
+
+[[maybe_unused]] const auto* const kFixedSeed = ::testing::AddGlobalTestEnvironment(new FixedSeed);
+
+}  // namespace
