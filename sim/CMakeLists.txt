@@ -24,4 +24,5 @@ add_subdirectory(kernel)
 add_subdirectory(github)
 
 # The edges.
+add_subdirectory(evidence)
 add_subdirectory(cli)

@@ -2,6 +2,7 @@ cao_folder(cli
   USES
     admission
     document
+    evidence
   LINKS CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(cao_cli PRIVATE CAO_VERSION="${PROJECT_VERSION}")
 

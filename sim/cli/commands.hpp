@@ -5,9 +5,18 @@
 // Each is defined in the file of its name.
 namespace cao::cli {
 
+Command api_cost_command();
+Command acquisition_command();
+Command record_command();
+Command fit_command();
+
 /// In the order that help lists them.
 inline std::vector<Command> all_commands() {
   std::vector<Command> commands;
+  commands.push_back(api_cost_command());
+  commands.push_back(acquisition_command());
+  commands.push_back(record_command());
+  commands.push_back(fit_command());
   return commands;
 }
 
