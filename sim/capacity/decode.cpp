@@ -104,8 +104,10 @@ void note_default(Model& model, const std::vector<Field>& parts, std::string_vie
     names.push_back(id != nullptr ? id->text : part.key());
   }
   if (names.empty()) return;
-  model.assumptions.push_back(
-      fmt::format("{} was not given and is taken as {} for: {}.", key, value, join(names, ", ")));
+  std::string note =
+      fmt::format("{} was not given and is taken as {} for: {}.", key, value, join(names, ", "));
+  // A file that cao-sim wrote has it already.
+  if (std::ranges::count(model.assumptions, note) == 0) model.assumptions.push_back(std::move(note));
 }
 
 void note_defaults(const Field& root, Model& model) {

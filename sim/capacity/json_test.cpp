@@ -48,7 +48,7 @@ TEST(ReportJson, MatchesEveryReferenceCase) {
 TEST(ModelJson, ReadsBackToTheSameResults) {
   for (const json& one : reference_cases()) {
     const std::string written = model_json(decode(document::parse(one["input"].dump(), "case")));
-    expect_matches(report_of(written), one["expect"], one["input"]["name"]);
+    EXPECT_EQ(report_of(written), report_of(one["input"].dump()));
   }
 }
 

@@ -26,6 +26,7 @@ void decode_line(std::string_view line, const std::string& name, int number, con
     throw InputError{
         at_line(name, number, "not one whole JSON object; the line is cut, or this is not JSON Lines")};
   }
+  if (contains(trim(line), "\r")) throw InputError{at_line(name, number, "lines end in CR alone; use LF")};
   const document::Node root = document::parse(line, name, number);
   document::Problems problems;
   decode({root, problems});
