@@ -22,6 +22,8 @@ add_subdirectory(client)
 # The simulator.
 add_subdirectory(kernel)
 add_subdirectory(github)
+add_subdirectory(scenario)
+add_subdirectory(fleet)
 
 # The edges.
 add_subdirectory(evidence)

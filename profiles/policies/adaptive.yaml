@@ -4,7 +4,7 @@ gap: {write: 1s}
 max_in_flight: 20
 timeout: 30s
 attempts: unlimited
-deadline: 2h
+deadline: job # or 2h, outside a job
 backoff: {base: 2s, cap: 60s, jitter: 2s}
 retry:
   - {when: limit, wait: pause}

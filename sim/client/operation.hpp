@@ -34,6 +34,8 @@ class Operation {
 
   [[nodiscard]] const Request& request() const { return call_.request; }
   [[nodiscard]] const Endpoint& endpoint() const { return call_.endpoint(); }
+  /// Of the current call.
+  [[nodiscard]] int attempts() const { return call_.result().attempts; }
   [[nodiscard]] virtual const admission::Change& change() const { return call_.change(); }
   [[nodiscard]] const Result& result() const { return result_; }
 

@@ -95,7 +95,8 @@ struct Policy {
   std::optional<Duration> timeout;
 
   int attempts = 1;
-  std::optional<Duration> deadline;  ///< For each call, where the job gives none.
+  std::optional<Duration> deadline;  ///< For each operation whose context gives none.
+  bool uses_job_deadline = false;    ///< A driver that knows when its job will be stopped should give that.
   Backoff backoff;
   std::vector<RetryRule> retry;
 

@@ -11,6 +11,7 @@ namespace {
 using document::Field;
 
 constexpr int kMostCounted = 1'000'000;
+constexpr Duration kDeadlineOutsideJobs = 2h;
 
 /// Whether a layer is configured. `none` or `false` turns off one that an extended policy had.
 bool is_on(const Field& field) { return field && !field.is("none") && !field.is("false"); }
@@ -170,7 +171,8 @@ Policy decode_policy(const Field& field) {
   policy.retries_need_slot = field["retries_need_slot"].boolean().value_or(true);
   policy.timeout = read_time_limit(field["timeout"]);
   policy.attempts = read_bound(field["attempts"], 1, 1);
-  policy.deadline = read_time_limit(field["deadline"]);
+  policy.uses_job_deadline = field["deadline"].is("job");
+  policy.deadline = policy.uses_job_deadline ? kDeadlineOutsideJobs : read_time_limit(field["deadline"]);
   policy.backoff = read_backoff(field["backoff"]);
   policy.retry = read_rules(field["retry"]);
   read_holds(field["hold_below"], policy);

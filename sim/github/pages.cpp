@@ -95,15 +95,15 @@ std::int64_t Pages::write_made_up(Resource resource, const Hints& hints, Slice s
     made_up_.clear();
     made_up_bytes_ = 0;
   }
-  std::string& page = made_up_[{resource, slice.page, slice.per_page, hints.patch_bytes}];
-  if (page.empty()) {
-    for (std::int64_t i = 0; i < slice.per_page; ++i)
-      append_made_up(resource, slice.first() + i, hints.patch_bytes, page);
-    made_up_bytes_ += page.size();
+  MadeUpPage& page = made_up_[{resource, slice.page, slice.per_page, hints.patch_bytes}];
+  const auto wanted = static_cast<std::size_t>(slice.size_in(total));
+  made_up_bytes_ -= page.text.size();
+  while (page.items < wanted) {
+    append_made_up(resource, slice.first() + static_cast<std::int64_t>(page.items++), hints.patch_bytes,
+                   page.text);
   }
-  body.append(page, 0,
-              page.size() / static_cast<std::size_t>(slice.per_page) *
-                  static_cast<std::size_t>(slice.size_in(total)));
+  made_up_bytes_ += page.text.size();
+  body.append(page.text, 0, page.text.size() / page.items * wanted);
   return total;
 }
 

@@ -36,9 +36,14 @@ class Pages {
   std::int64_t write_stored(const Reply& reply, std::string_view target, const Contents& contents,
                             Slice slice, std::string& body) const;
 
+  /// Its items are all as long as each other, so a shorter page is a prefix.
+  struct MadeUpPage {
+    std::string text;
+    std::size_t items = 0;
+  };
+
   WallClock clock_;
-  /// Whole pages of made-up items. They are all as long as each other, so a short page is a prefix.
-  std::map<std::tuple<Resource, std::int64_t, std::int64_t, std::int64_t>, std::string> made_up_;
+  std::map<std::tuple<Resource, std::int64_t, std::int64_t, std::int64_t>, MadeUpPage> made_up_;
   std::size_t made_up_bytes_ = 0;
 };
 

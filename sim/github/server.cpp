@@ -42,6 +42,7 @@ Server::Server(const Settings& settings, std::size_t fleets, WallClock clock, Ra
       clock_{clock},
       chance_{chance},
       changes_{chance.child("changes")},
+      commits_{chance.child("commits")},
       accounts_(settings.identities.size()),
       pages_{clock} {
   for (std::size_t i = 0; i < settings.faults.size(); ++i)
@@ -92,7 +93,7 @@ Reply Server::judge(Instant now, const Request& request, const Caller& caller, c
   const Charges charges{endpoint, reply.pool, free ? 0 : hints.points,
                         hints.cpu.value_or(endpoint.is_graphql() ? kAssumedGraphqlCpu : kAssumedRestCpu)};
 
-  std::optional<Duration> commit_after = 0s;
+  std::optional commit_after = DurationRange{};
   if (reply.fault != nullptr) {
     reply.shape = Reply::Shape::kFault;
     commit_after = reply.fault->commit_after;
@@ -105,7 +106,7 @@ Reply Server::judge(Instant now, const Request& request, const Caller& caller, c
   }
   if (commit_after) {
     account.spend(charges, endpoint.route, now, latency, caller.fleet);
-    if (endpoint.writes) store(request, hints, *commit_after, reply);
+    if (endpoint.writes) store(request, hints, commits_.draw(*commit_after), reply);
   }
   reply.pool_used = account.level(reply.pool, now);
   reply.pool_reset = account.reset_of(reply.pool, now);

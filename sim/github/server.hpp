@@ -28,6 +28,9 @@ class Server {
 
   [[nodiscard]] Contents& contents() { return contents_; }
 
+  /// Copies of writes that it has stored, of every kind.
+  [[nodiscard]] std::int64_t writes_stored() const { return last_id_; }
+
   /// One entry for each of the identity's limits.
   [[nodiscard]] std::span<const Usage> usage(std::size_t identity) const { return usage_[identity]; }
 
@@ -55,6 +58,7 @@ class Server {
   WallClock clock_;
   RandomStream chance_;
   RandomStream changes_;
+  RandomStream commits_;
   std::vector<FaultState> faults_;
   std::vector<std::vector<Usage>> usage_;
   std::vector<std::vector<std::unique_ptr<Account>>> accounts_;

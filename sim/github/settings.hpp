@@ -44,7 +44,7 @@ struct Fault {
   Respond respond = Respond::kStatus;
   int status = 500;
   std::optional<Duration> retry_after;
-  std::optional<Duration> commit_after;  ///< Set if the write is stored and charged all the same.
+  std::optional<DurationRange> commit_after;  ///< Set if the write is stored and charged all the same.
   double probability = 1;
   std::int64_t first = INT64_MAX;
   DurationRange during{0s, kForever};

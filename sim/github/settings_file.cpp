@@ -90,11 +90,11 @@ Fault read_fault(const Field& field, const Settings& settings, document::Names f
   read_match(field["match"], settings, fleets, fault);
   read_respond(field["respond"], fault);
   fault.retry_after = field["retry_after"].duration();
-  fault.commit_after = field["commit_after"].duration();
+  fault.commit_after = field["commit_after"].duration_range();
   const auto committed = field["committed"].boolean();
   if (committed == false && fault.commit_after)
     field["commit_after"].fail("contradicts \"committed: false\"; keep one");
-  if (committed == true && !fault.commit_after) fault.commit_after = 0s;
+  if (committed == true && !fault.commit_after) fault.commit_after = DurationRange{};
   fault.probability = field["probability"].probability().value_or(1);
   fault.first = field["first"].integer(0, INT64_MAX).value_or(INT64_MAX);
   if (const auto during = field["during"].duration_range()) {

@@ -1,0 +1,1 @@
+cao_folder(fleet USES kernel scenario)

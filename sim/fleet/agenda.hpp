@@ -1,0 +1,45 @@
+#pragma once
+
+#include "fleet/pool.hpp"
+#include "kernel/event_queue.hpp"
+
+namespace cao::fleet {
+
+struct Event {
+  enum class Type : std::uint8_t {
+    kLaunch,        ///< A fleet's index.
+    kLaunchGoesOn,  ///< A launch, whose next job is due.
+    kJobArrives,    ///< A fleet's index and a job's number, after its jitter.
+    kTimeout,       ///< A job.
+    kContinue,      ///< A strand, between steps.
+    kResume,        ///< A strand, whose client has waited.
+    kReply,         ///< A strand.
+    kAnswer,        ///< A strand, whose question has reached the store.
+    kNotice,        ///< A notice, which has reached the store.
+  };
+
+  Type type;
+  Handle target;
+};
+
+/// The kernel's queue, with this folder's events packed into its payloads.
+class Agenda {
+ public:
+  [[nodiscard]] Instant now() const { return queue_.now(); }
+
+  void schedule(Instant at, Event::Type type, Handle target) {
+    queue_.schedule(at, std::uint64_t{static_cast<std::uint8_t>(type)} << kHandleBits | target);
+  }
+
+  std::optional<Event> next() {
+    const auto payload = queue_.next();
+    if (!payload) return std::nullopt;
+    return Event{static_cast<Event::Type>(*payload >> kHandleBits),
+                 *payload & ((Handle{1} << kHandleBits) - 1)};
+  }
+
+ private:
+  kernel::EventQueue queue_;
+};
+
+}  // namespace cao::fleet

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+namespace cao::fleet {
+
+/// Names a pooled object for as long as it lives; afterwards it names nothing.
+using Handle = std::uint64_t;
+inline constexpr int kHandleBits = 60;
+
+struct Pooled {
+  std::uint32_t index = 0;
+  std::uint32_t generation = 0;
+
+  [[nodiscard]] Handle handle() const { return Handle{generation} << 28 | index; }
+};
+
+/// Objects that never move and are reused as they were left, buffers and all.
+template <typename T>
+class Pool {
+ public:
+  T& acquire() {
+    if (free_.empty()) {
+      if (size_ % kChunk == 0) chunks_.push_back(std::make_unique<T[]>(kChunk));
+      at(size_).index = size_;
+      return at(size_++);
+    }
+    T& item = at(free_.back());
+    free_.pop_back();
+    return item;
+  }
+
+  void release(T& item) {
+    ++item.generation;
+    free_.push_back(item.index);
+  }
+
+  T* find(Handle handle) {
+    T& item = at(static_cast<std::uint32_t>(handle & ((1U << 28) - 1)));
+    return item.handle() == handle ? &item : nullptr;
+  }
+
+  [[nodiscard]] std::int64_t in_use() const { return static_cast<std::int64_t>(size_ - free_.size()); }
+
+ private:
+  static constexpr std::uint32_t kChunk = 32;
+
+  T& at(std::uint32_t index) { return chunks_[index / kChunk][index % kChunk]; }
+
+  std::vector<std::unique_ptr<T[]>> chunks_;
+  std::vector<std::uint32_t> free_;
+  std::uint32_t size_ = 0;
+};
+
+}  // namespace cao::fleet

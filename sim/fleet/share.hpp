@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/time.hpp"
+
+namespace cao::fleet {
+
+/// span * part / whole, rounded down, without overflow for a `whole` up to three billion.
+constexpr Duration share_of(Duration span, std::int64_t part, std::int64_t whole) {
+  if (span == 0s) return span;
+  return span / whole * part + span % whole * part / whole;
+}
+
+}  // namespace cao::fleet

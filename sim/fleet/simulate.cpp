@@ -1,0 +1,66 @@
+#include "fleet/simulate.hpp"
+
+#include "fleet/invariants.hpp"
+#include "fleet/jobs.hpp"
+#include "fleet/launcher.hpp"
+#include "fleet/timeline.hpp"
+
+namespace cao::fleet {
+namespace {
+
+/// Far beyond any run that the limits on a scenario allow, and far short of overflow.
+constexpr Instant kEndOfTime{24h * 365 * 5000};
+
+bool should_stop(Options::Stop stop, const Tally& tally) {
+  if (stop == Options::Stop::kAtEnd) return false;
+  return tally.saw_harm() || (stop == Options::Stop::kAtHarmOrRefusal && tally.saw_refusal());
+}
+
+Outcome collect(const scenario::Scenario& scenario, const Tally& tally, github::Server& server, Instant end) {
+  Outcome outcome = tally.outcome();
+  std::vector<std::string_view> names;
+  names.reserve(scenario.fleets.size());
+  for (const scenario::Fleet& fleet : scenario.fleets) names.emplace_back(fleet.name);
+  server.catch_up(end);
+  outcome.limits = limit_uses(server, scenario.github, names);
+  return outcome;
+}
+
+}  // namespace
+
+Outcome simulate(const scenario::Scenario& scenario, std::uint64_t seed, const Options& options) {
+  const RandomStream chance{seed};
+  Agenda agenda;
+  github::Server server{scenario.github, scenario.fleets.size(), WallClock{scenario.epoch},
+                        chance.child("github")};
+  Tally tally{scenario};
+  Jobs jobs{scenario, chance, agenda, server, tally, options.listener};
+  Launcher launcher{scenario, chance.child("launches"), agenda, [&jobs](JobId job) { jobs.arrive(job); }};
+  std::optional<TimelineRecorder> timeline;
+  if (options.timeline_span) timeline.emplace(*options.timeline_span, scenario.github, server, tally);
+
+  bool stopped = false;
+  while (!stopped && (jobs.alive() > 0 || !launcher.finished())) {
+    const auto event = agenda.next();
+    ensure(event.has_value(), "a job that is alive has something coming");
+    if (agenda.now() > kEndOfTime)
+      throw InputError{"the run lasts over 5,000 years; add runners or shorten the jobs"};
+    if (timeline) timeline->advance_to(std::min(agenda.now(), Instant{*options.timeline_span}));
+    if (event->type <= Event::Type::kJobArrives) {
+      launcher.handle(*event);
+    } else {
+      jobs.handle(*event);
+    }
+    stopped = should_stop(options.stop, tally);
+  }
+
+  Outcome outcome = collect(scenario, tally, server, stopped ? agenda.now() : tally.total().finished_at);
+  outcome.seed = seed;
+  if (stopped) return outcome;
+  if (timeline) outcome.timeline = timeline->finish(outcome.metrics.finished_at);
+  jobs.check_all_returned();
+  check_outcome(outcome, scenario.github, launcher.jobs_launched(), server.writes_stored());
+  return outcome;
+}
+
+}  // namespace cao::fleet

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <vector>
+
+#include "core/random.hpp"
+#include "scenario/step.hpp"
+
+namespace cao::fleet {
+
+/// A place in one round of a repeat, with the draws of that round.
+class Walker {
+ public:
+  struct Next {
+    enum class Kind : std::uint8_t {
+      kRequest,  ///< Use `step`, for the `count`th time from 0.
+      kWaitUntil,
+      kNeedRunner,  ///< Get one, then ask again.
+      kLeaveProcess,
+      kFork,  ///< Run the rounds that take_round() gives, `count` at a time, then ask again.
+      kEnd,
+    };
+
+    Kind kind;
+    const scenario::Step* step = nullptr;
+    std::int64_t count = 0;
+    Instant until;
+  };
+
+  void start(const scenario::Step& repeat, RandomStream chance);
+  Next next(Instant now, bool has_runner);
+
+  /// After kFork: starts the next round on another walker, if one is left.
+  bool take_round(Walker& lane);
+
+  RandomStream& chance() { return chance_; }
+
+  /// The writes that it has not begun.
+  std::int64_t writes_ahead();
+
+ private:
+  struct Frame {
+    const scenario::Step* repeat;
+    std::uint32_t next_step;
+    std::int32_t rounds_after;
+  };
+
+  std::optional<Next> go_on_with_current(Instant now);
+  std::optional<Next> enter(const scenario::Step& step, Instant now);
+  double writes_in(const scenario::Step& step);
+  double writes_in_round(const scenario::Step& repeat, std::size_t from);
+
+  std::vector<Frame> frames_;
+  RandomStream chance_;
+
+  // The request step, or the fork, that is under way.
+  const scenario::Step* current_ = nullptr;
+  std::int32_t times_ = 0;
+  std::int32_t done_ = 0;
+  Instant began_;
+  Duration over_{};
+};
+
+}  // namespace cao::fleet

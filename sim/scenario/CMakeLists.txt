@@ -1,0 +1,1 @@
+cao_folder(scenario USES client github)

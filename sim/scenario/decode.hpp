@@ -1,0 +1,26 @@
+#pragma once
+
+#include <array>
+
+#include "scenario/scenario.hpp"
+#include "scenario/source.hpp"
+
+namespace cao::scenario {
+
+inline constexpr auto kTopLevelKeys =
+    std::to_array<std::string_view>({"version", "name", "params", "scale", "duration", "seeds", "epoch",
+                                     "margin", "github", "identities", "store", "fleets", "expect"});
+
+inline constexpr std::int64_t kMostSeeds = 1'000'000;
+inline constexpr std::int64_t kMostJobsAtOnce = 2'000'000;
+/// In the units of expected_work(): for one seed, and for all seeds of a run.
+inline constexpr double kMostWorkInSeed = 3e8;
+inline constexpr double kMostWorkInRun = 1e10;
+
+/// A server needs only `github` and `identities`.
+enum class Fleets : std::uint8_t { kRequired, kOptional };
+
+/// Throws InputError with every problem at once.
+Scenario decode(const Source& source, Fleets fleets = Fleets::kRequired);
+
+}  // namespace cao::scenario

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "scenario/scenario.hpp"
+
+// What a scenario is expected to do, by arithmetic alone, if nothing is refused.
+namespace cao::scenario {
+
+/// Requests in one use of a step: one, or a listing's pages.
+struct RequestsPerUse {
+  std::int64_t least = 1;
+  double mean = 1;
+  std::int64_t most = 1;
+};
+RequestsPerUse requests_per_use(const RequestOptions& request);
+
+/// The longest gap of the policy that applies to this request.
+Duration gap_before(const RequestOptions& request, const client::Policy& policy);
+
+/// Seconds, as a double, because counts multiply beyond any Duration.
+double expected_seconds(const Step& step, const client::Policy& policy);
+
+double expected_launches(const Start& start, Duration duration);
+
+/// Steps and requests in one seed, with a page of a listing weighed by its size. It tracks CPU time: a
+/// million take about a second.
+double expected_work(const Scenario& scenario);
+
+/// Whether two seeds can differ.
+bool has_chance(const Scenario& scenario);
+
+}  // namespace cao::scenario

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "admission/grant.hpp"
+#include "client/policy.hpp"
+#include "github/settings.hpp"
+#include "scenario/expectation.hpp"
+#include "scenario/scale.hpp"
+#include "scenario/step.hpp"
+
+// A user's fleet, validated, with every default filled in. docs/scenarios.md describes the file.
+namespace cao::scenario {
+
+struct Start {
+  DurationRange at;
+  std::optional<DurationRange> every;
+  std::optional<Rate> rate;
+  std::vector<Duration> cron;  ///< Every launch in the run, if it has a cron schedule.
+  DurationRange delay;
+  DurationRange spread;
+  DurationRange jitter;
+
+  /// The shortest time between two launches of `every` or `cron`.
+  std::optional<Duration> interval;
+
+  [[nodiscard]] bool recurs() const { return interval || rate; }
+};
+
+inline constexpr std::int64_t kUnboundedRunners = INT64_MAX;
+
+struct Fleet {
+  std::string name;
+  std::uint32_t identity = 0;
+  client::Policy policy;
+  CountRange jobs{1, 1};
+  Start start;
+
+  std::int64_t runners = kUnboundedRunners;  ///< Jobs at a time; with replicas, replicas times concurrency.
+  std::int64_t replicas = 0;                 ///< Long-lived processes; 0 gives each job its own.
+  Duration timeout = 6h;
+  Duration finish_within = 6h;
+  bool stops_on_failure = true;
+  bool hides_failure = false;
+  bool renews_token = true;
+  std::optional<admission::Grant> admission;
+
+  Step program;  ///< A repeat of one round.
+};
+
+/// The in-memory stand-in for a fleet's shared database.
+struct StoreSettings {
+  DurationRange latency{5ms, 5ms};
+  std::vector<DurationRange> outages;
+};
+
+struct Scenario {
+  std::string name;
+  std::optional<Scale> scale;
+  Duration duration = 1h;
+  std::int64_t seeds = 1;
+  WallTime epoch;
+  double margin = 0.2;
+  github::Settings github;
+  StoreSettings store;
+  std::vector<Fleet> fleets;
+  std::uint32_t step_count = 0;
+  std::vector<Expectation> expectations;
+  std::vector<std::string> assumptions;  ///< The defaults that results rest on, in words.
+};
+
+}  // namespace cao::scenario
