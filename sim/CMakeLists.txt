@@ -13,17 +13,15 @@ add_subdirectory(sql)
 
 # The client library.
 add_subdirectory(admission)
-add_subdirectory(http)
-
-# The simulator.
-add_subdirectory(capacity)
 add_subdirectory(client)
+add_subdirectory(http)
 
 # The simulator.
 add_subdirectory(kernel)
 add_subdirectory(github)
 add_subdirectory(scenario)
 add_subdirectory(fleet)
+add_subdirectory(capacity)
 
 # The edges.
 add_subdirectory(evidence)
