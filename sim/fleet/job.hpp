@@ -26,6 +26,7 @@ struct JobState {
   std::int64_t missing_writes = 0;  ///< Undelivered or lost, depending on how the job ends.
   std::int32_t strands_working = 0;
   std::int32_t strands_waiting = 0;
+  bool starting = false;  ///< One strand is reading the circuit or asking for admission.
   bool failed = false;
   bool timeout_scheduled = false;
 
@@ -51,6 +52,7 @@ struct Strand : Pooled {
   RandomStream latencies;  ///< Apart from the walker's, because policies send different numbers of requests.
   std::int32_t lanes_running = 0;
   Activity activity = Activity::kQueued;
+  bool awaits_start = false;
 };
 
 }  // namespace cao::fleet

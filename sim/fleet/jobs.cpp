@@ -68,6 +68,7 @@ Strand& Jobs::add_strand(Job& job, Strand* parent, RandomStream latencies) {
   strand.job = &job;
   strand.parent = parent;
   strand.latencies = latencies;
+  strand.awaits_start = false;
   strand.previous_in_job = nullptr;
   strand.next_in_job = std::exchange(job.strands, &strand);
   if (strand.next_in_job != nullptr) strand.next_in_job->previous_in_job = &strand;
@@ -90,6 +91,10 @@ void Jobs::run(Strand& strand) {
 
 bool Jobs::take_step(Strand& strand) {
   if (strand.seat != nullptr && strand.job->deadline == kNever) return start_job(strand);
+  if (strand.job->starting) {
+    strand.awaits_start = true;
+    return false;
+  }
   const Next next = strand.walker.next(agenda_->now(), strand.seat != nullptr);
   switch (next.kind) {
     case Next::Kind::kRequest:
@@ -147,14 +152,25 @@ bool Jobs::start_job(Strand& strand) {
         grant_books_[{fleet.identity, driver_.caller_for(job, fleet.identity).copy, fleet.admission->pool}];
     job.meter = std::make_unique<admission::Meter>(book, *fleet.admission, now);
   }
-  return !client::JobStart::needed(fleet.policy, fleet.admission.has_value()) ||
-         after_operation(strand, driver_.start_job(strand));
+  // Rounds that queued before the job had a deadline could not schedule its timeout.
+  if (strand.parent != nullptr) wake_at(*agenda_, strand, kNever, Event::Type::kContinue);
+  job.starting = client::JobStart::needed(fleet.policy, fleet.admission.has_value());
+  return !job.starting || after_operation(strand, driver_.start_job(strand));
+}
+
+void Jobs::finish_starting(Job& job) {
+  job.starting = false;
+  for (Strand* strand = job.strands; strand != nullptr; strand = strand->next_in_job) {
+    if (std::exchange(strand->awaits_start, false))
+      wake_at(*agenda_, *strand, agenda_->now(), Event::Type::kContinue);
+  }
 }
 
 bool Jobs::after_operation(Strand& strand, const Driver::Ended& ended) {
   Job& job = *strand.job;
-  if (job.fleet->policy.max_in_flight != client::kUnlimited) stirred_.push_back(strand.seat->process);
+  if (job.fleet->policy.max_in_flight != client::kUnlimited) stir(*strand.seat->process);
   if (!ended) return false;
+  if (job.starting) finish_starting(job);
   if (ended->ok() || ended->failure == client::Failure::kBreakerOpen) return true;
   if (ended->failure == client::Failure::kDeferred) {
     end_job(job, JobEnd::kDeferred);
@@ -199,7 +215,7 @@ void Jobs::end_job(Job& job, JobEnd end) {
   std::int64_t writes_not_begun = 0;
   // Operations end before any seat is freed, because they point into their processes.
   for (Strand* strand = job.strands; strand != nullptr; strand = strand->next_in_job) {
-    if (strand->flight != nullptr) stirred_.push_back(strand->seat->process);
+    if (strand->flight != nullptr) stir(*strand->seat->process);
     driver_.abandon(*strand);
     writes_not_begun += strand->walker.writes_ahead();
   }
@@ -211,6 +227,10 @@ void Jobs::end_job(Job& job, JobEnd end) {
   if (listener_ != nullptr) listener_->on_job_end(job.id, now, end, observation ? &*observation : nullptr);
   if (job.repository != 0) server_->contents().forget(job.repository);
   jobs_.release(job);
+}
+
+void Jobs::stir(Process& process) {
+  if (stirred_.empty() || stirred_.back() != &process) stirred_.push_back(&process);
 }
 
 void Jobs::wake_parked() {

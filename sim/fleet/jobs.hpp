@@ -34,9 +34,11 @@ class Jobs {
   bool end_round(Strand& strand);
 
   void run(Strand& strand);
+  void finish_starting(Job& job);
   void fork(Strand& strand, std::int64_t lanes);
   void leave_seat(Strand& strand);
   void end_job(Job& job, JobEnd end);
+  void stir(Process& process);
   void wake_parked();
 
   const scenario::Scenario* scenario_;
