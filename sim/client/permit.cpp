@@ -33,6 +33,7 @@ std::int64_t units_against(const Budget& budget, const Endpoint& endpoint, std::
 void Permit::prepare(const Policy& policy, const Endpoint& endpoint, const Intent& intent,
                      admission::Scope pool) {
   granted_ = false;
+  spends_quota_ = endpoint.resource != Resource::kRateLimit;
   change_.kind = Change::Kind::kAsk;
   change_.content = endpoint.is_content();
   change_.had_turn = change_.probe = false;
@@ -86,11 +87,13 @@ void Permit::report(const Context& context, const Verdict& verdict, Instant now)
     if (verdict.refused()) {
       const bool primary = verdict.kind == Kind::kPrimaryLimit;
       change_.limit = primary ? admission::LimitKind::kPrimary : admission::LimitKind::kSecondary;
-      if (!primary) context.account->quiet_until = std::max(context.account->quiet_until, now + change_.wait);
+      const Duration quiet = primary ? verdict.retry_after.value_or(0s) : change_.wait;
+      context.account->quiet_until = std::max(context.account->quiet_until, now + quiet);
       tell(context, Change::Kind::kRefused, now);
     } else {
       if (change_.probe) tell(context, Change::Kind::kProbeEnded, now);
-      if (verdict.remaining == 0 && context.policy().shared) tell(context, Change::Kind::kExhausted, now);
+      if (verdict.remaining == 0 && spends_quota_ && context.policy().shared)
+        tell(context, Change::Kind::kExhausted, now);
     }
   }
   change_.had_turn = change_.probe = false;

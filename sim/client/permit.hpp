@@ -38,6 +38,7 @@ class Permit {
 
   admission::Change change_;
   bool granted_ = false;
+  bool spends_quota_ = true;
 };
 
 }  // namespace cao::client
