@@ -39,6 +39,9 @@ std::optional<Action> ThreadSnapshot::after_call(Instant now, const Response* su
 }
 
 std::optional<Action> ThreadSnapshot::step_backwards(Instant now, const Response& page) {
+  // The thread has grown since the first page, or its cached copy, named this one as the last.
+  if (const auto last = linked(page, "last"); last && comments_.empty() && linked(page, "next"))
+    return get(now, *last, intent_);
   const auto previous = linked(page, "prev");
   if (!take(page.body, true) || comments_.size() >= tail_ || !previous) return std::nullopt;
   if (query_value(*previous, "page") != "1") return get(now, *previous, intent_);
