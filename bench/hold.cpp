@@ -1,0 +1,12 @@
+#include "hold.hpp"
+
+#include "core/random.hpp"
+
+namespace cao::bench {
+
+std::int64_t draw_sleep_microseconds() {
+  static RandomStream chance{1};
+  return chance.exponential(1).count();
+}
+
+}  // namespace cao::bench
