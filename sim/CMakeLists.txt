@@ -22,7 +22,10 @@ add_subdirectory(github)
 add_subdirectory(scenario)
 add_subdirectory(fleet)
 add_subdirectory(capacity)
+add_subdirectory(crosscheck)
+add_subdirectory(study)
 
 # The edges.
 add_subdirectory(evidence)
+add_subdirectory(report)
 add_subdirectory(cli)

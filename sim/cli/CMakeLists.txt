@@ -3,6 +3,7 @@ cao_folder(cli
     admission
     document
     evidence
+    report
   LINKS CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(cao_cli PRIVATE CAO_VERSION="${PROJECT_VERSION}")
 

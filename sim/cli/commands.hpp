@@ -5,6 +5,9 @@
 // Each is defined in the file of its name.
 namespace cao::cli {
 
+Command run_command();
+Command check_command();
+Command compare_command();
 Command api_cost_command();
 Command acquisition_command();
 Command record_command();
@@ -13,6 +16,9 @@ Command fit_command();
 /// In the order that help lists them.
 inline std::vector<Command> all_commands() {
   std::vector<Command> commands;
+  commands.push_back(run_command());
+  commands.push_back(check_command());
+  commands.push_back(compare_command());
   commands.push_back(api_cost_command());
   commands.push_back(acquisition_command());
   commands.push_back(record_command());

@@ -27,7 +27,7 @@ void declare(CLI::App& app, const Flag& flag) {
   }
 }
 
-Exit run_command(const Command& command, const CLI::App& parsed, const Console& console) {
+Exit execute(const Command& command, const CLI::App& parsed, const Console& console) {
   Arguments arguments;
   for (const Flag& flag : command.flags) {
     const CLI::Option* option = parsed.get_option(last_name(flag));
@@ -86,7 +86,7 @@ Exit run_program(std::vector<std::string> words, const Console& console) {
     return app.exit(error, console.out, console.err) == 0 ? Exit::kDone : Exit::kBadInput;
   }
   const CLI::App& parsed = *app.get_subcommands().front();
-  return run_command(*std::ranges::find(commands, parsed.get_name(), &Command::name), parsed, console);
+  return execute(*std::ranges::find(commands, parsed.get_name(), &Command::name), parsed, console);
 }
 
 }  // namespace cao::cli

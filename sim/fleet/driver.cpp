@@ -162,6 +162,7 @@ Action Driver::deliver(Strand& strand) {
 client::Result Driver::finish(Strand& strand) {
   Flight& flight = *std::exchange(strand.flight, nullptr);
   const client::Result result = flight.operation->result();
+  if (result.failure == client::Failure::kDeadline) tally_->on_missed_deadline(*strand.job);
   if (result.failure == client::Failure::kBreakerOpen) {
     tally_->on_call_skipped(*strand.job, flight.writes() && flight.copies == 0);
     if (flight.copies > 0) tally_->on_write(*strand.job, flight.copies);

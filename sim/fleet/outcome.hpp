@@ -36,6 +36,7 @@ struct FleetOutcome {
   Duration job_p50{}, job_p90{}, job_p99{}, job_max{};
   double runner_minutes_waiting = 0;  ///< Holding a runner while the client waited.
   std::int64_t expired_tokens = 0;    ///< Requests that met a 401 for that.
+  std::int64_t missed_deadlines = 0;  ///< Calls that gave up because their next try would be too late.
 };
 
 /// A run in a fixed number of equal buckets, however long it is.
@@ -55,6 +56,7 @@ struct Timeline {
 struct Outcome {
   std::uint64_t seed = 0;
   std::uint64_t digest = 0;
+  bool stopped_early = false;  ///< By Options::stop, so the counts are partial.
   Metrics metrics;
   std::vector<FleetOutcome> fleets;
   std::vector<LimitUse> limits;

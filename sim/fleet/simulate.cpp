@@ -56,6 +56,7 @@ Outcome simulate(const scenario::Scenario& scenario, std::uint64_t seed, const O
 
   Outcome outcome = collect(scenario, tally, server, stopped ? agenda.now() : tally.total().finished_at);
   outcome.seed = seed;
+  outcome.stopped_early = stopped;
   if (stopped) return outcome;
   if (timeline) outcome.timeline = timeline->finish(outcome.metrics.finished_at);
   jobs.check_all_returned();

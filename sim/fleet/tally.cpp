@@ -121,7 +121,7 @@ Outcome Tally::outcome() const {
     const double minutes = std::round(fleet.seconds_in[index_of(Activity::kWaiting)] / 60 * 1000) / 1000;
     outcome.fleets.push_back({scenario_->fleets[i].name, scenario_->fleets[i].policy.name, fleet.metrics,
                               times.at(0.5), times.at(0.9), times.at(0.99), times.at(1), minutes,
-                              fleet.expired_tokens});
+                              fleet.expired_tokens, fleet.missed_deadlines});
   }
   return outcome;
 }

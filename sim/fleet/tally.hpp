@@ -21,6 +21,7 @@ class Tally {
   /// `too_late` is for a reply that the client will not wait for.
   void on_request(const Job& job, const github::Reply& reply, bool too_late);
   void on_call_skipped(const Job& job, bool writes);
+  void on_missed_deadline(const Job& job) { ++fleets_[job.id.fleet].missed_deadlines; }
   /// A write that was begun has ended, and the server holds this many copies.
   void on_write(Job& job, std::int64_t copies);
 
@@ -43,6 +44,7 @@ class Tally {
     Metrics metrics;
     Percentiles job_times;
     std::int64_t expired_tokens = 0;
+    std::int64_t missed_deadlines = 0;
     std::array<std::int64_t, 3> jobs_in{};
     std::array<double, 3> seconds_in{};
     Instant counted_to;

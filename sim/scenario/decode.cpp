@@ -137,7 +137,7 @@ std::string default_name(const Source& source) {
 
 }  // namespace
 
-Scenario decode(const Source& source, Fleets fleets) {
+Scenario decode(const Source& source, Fleets fleets, Size size) {
   document::Problems problems;
   const document::Node tree = source.expanded(problems);
   const Field root{tree, problems};
@@ -169,7 +169,7 @@ Scenario decode(const Source& source, Fleets fleets) {
   read_fleets(root, fleet_fields, source.folder(), scenario);
   scenario.seeds = root["seeds"].integer(1, kMostSeeds).value_or(has_chance(scenario) ? kDefaultSeeds : 1);
   scenario.expectations = decode_expectations(root["expect"]);
-  if (problems.empty()) refuse_too_much_work(root, scenario);
+  if (problems.empty() && size == Size::kSimulable) refuse_too_much_work(root, scenario);
   problems.throw_if_any();
   add_assumptions(root, scenario);
   return scenario;

@@ -20,7 +20,10 @@ inline constexpr double kMostWorkInRun = 1e10;
 /// A server needs only `github` and `identities`.
 enum class Fleets : std::uint8_t { kRequired, kOptional };
 
+/// The closed form takes scenarios that are too large to simulate.
+enum class Size : std::uint8_t { kSimulable, kAny };
+
 /// Throws InputError with every problem at once.
-Scenario decode(const Source& source, Fleets fleets = Fleets::kRequired);
+Scenario decode(const Source& source, Fleets fleets = Fleets::kRequired, Size size = Size::kSimulable);
 
 }  // namespace cao::scenario

@@ -1,0 +1,20 @@
+#include <ostream>
+
+#include "cli/commands.hpp"
+#include "cli/run_flags.hpp"
+#include "scenario/filled.hpp"
+
+namespace cao::cli {
+
+Command check_command() {
+  std::vector<Flag> flags = scenario_flags();
+  flags.push_back({"--policy", "POLICY", "Give every fleet this policy", Flag::Count::kAny});
+  return {"check", "Validate a scenario, and print it with every default filled in", flags,
+          [](Arguments& arguments, const Console& console) {
+            const scenario::Source source = source_from(arguments, policy_from(arguments));
+            console.out << scenario::with_defaults(source, study::checked_scenario(source));
+            return Exit::kDone;
+          }};
+}
+
+}  // namespace cao::cli

@@ -1,0 +1,1 @@
+cao_folder(crosscheck USES scenario capacity)

@@ -1,0 +1,196 @@
+#include "crosscheck/modeled.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "capacity/evaluate.hpp"
+#include "crosscheck/ceiling.hpp"
+#include "scenario/estimate.hpp"
+
+namespace cao::crosscheck {
+namespace {
+
+using scenario::Step;
+
+constexpr double kSecondsInHour = 3600;
+/// Concurrency is a pool by Little's law: 100 in flight is 100 ms of requests in each millisecond.
+constexpr Duration kConcurrencyWindow = 1ms;
+
+/// When a fleet's work is expected to happen, in seconds.
+struct Timing {
+  double launches = 1;
+  double first_launch = 0;
+  double collection = 0;  // From a launch to its last job's end.
+  double end = 0;
+  double longest_job = 0;  // From when it was due.
+  double job = 0;
+};
+
+Timing timing_of(const scenario::Fleet& fleet, Duration duration) {
+  const scenario::Start& start = fleet.start;
+  Timing timing{.launches = std::max(1.0, scenario::expected_launches(start, duration))};
+  timing.job = scenario::expected_seconds(fleet.program, fleet.policy);
+  timing.first_launch = to_seconds(start.cron.empty() ? mean(start.at) : start.cron.front());
+  double last_launch = timing.first_launch;
+  if (start.every) last_launch += (timing.launches - 1) * to_seconds(mean(*start.every));
+  if (start.rate) last_launch = to_seconds(duration);
+  if (!start.cron.empty()) last_launch = to_seconds(start.cron.back());
+
+  const double spread = to_seconds(mean(start.spread) + start.jitter.high);
+  const double runner_time = mean(fleet.jobs) * timing.job / static_cast<double>(fleet.runners);
+  timing.collection = std::max(spread + timing.job, runner_time);
+  timing.end = std::max(last_launch + timing.collection, timing.first_launch + timing.launches * runner_time);
+  timing.longest_job = std::max(timing.job, timing.end - last_launch - spread);
+  return timing;
+}
+
+struct JobDemand {
+  std::map<Ceiling, double> units;
+  double requests = 0;
+
+  void add(const Step& step, double rounds, const github::Settings& settings) {
+    const double uses = rounds * mean(step.times);
+    for (const Step& inner : step.steps) add(inner, uses, settings);
+    if (step.kind != Step::Kind::kRequest || uses == 0) return;
+    const double sent = uses * scenario::requests_per_use(step.request).mean;
+    requests += sent;
+    for (auto [ceiling, each] : costs_of(step.request, Price::kMean, settings)) {
+      if (ceiling.limit == github::kConcurrency)
+        each = to_seconds(mean(step.request.latency)) / to_seconds(kConcurrencyWindow);
+      if (ceiling.limit == github::kRestPoints) each /= static_cast<double>(step.request.routes);
+      units[ceiling] += sent * each;
+    }
+  }
+};
+
+class Compiler {
+ public:
+  Compiler(const scenario::Scenario& scenario, double margin) : scenario_{&scenario}, margin_{margin} {
+    double end = 0;
+    for (const scenario::Fleet& fleet : scenario.fleets) {
+      timings_.push_back(timing_of(fleet, scenario.duration));
+      start_ = std::min(start_, timings_.back().first_launch);
+      end = std::max(end, timings_.back().end);
+    }
+    model_.horizon_hours = hours(end - start_);
+    // Admissions are given their instances in one window, so the evaluator must not spread them again.
+    model_.collection_window_hours = hours(0);
+    for (std::size_t i = 0; i < scenario.fleets.size(); ++i) add_fleet(scenario.fleets[i], timings_[i]);
+  }
+
+  Expected evaluate() {
+    const capacity::Evaluation evaluation = capacity::evaluate(model_, 1);
+    for (const capacity::Violation& violation : evaluation.violations)
+      named_[violation.id].use.violated = true;
+    for (const auto& [id, pool] : evaluation.pools) {
+      const double windows = std::max(1.0, model_.horizon_hours / pool.quota.window_hours);
+      auto& [use, units_in_one] = named_[id];
+      use.busiest_window =
+          std::max(pool.peak_demand_per_window, pool.demand_over_horizon / windows) / units_in_one;
+      use.capacity = pool.quota.limit / units_in_one;
+      use.in_one_window = windows == 1;
+    }
+    Expected expected;
+    for (auto& entry : named_) expected.uses.push_back(std::move(entry.second.use));
+    std::ranges::stable_sort(expected.uses, std::greater{}, [](const ExpectedUse& use) {
+      return std::pair{use.violated, use.busiest_window / std::max(use.capacity, 1e-9)};
+    });
+    return expected;
+  }
+
+ private:
+  struct Named {
+    ExpectedUse use;
+    double units_in_one = 1;
+  };
+
+  static double hours(double seconds) { return std::max(seconds, 1e-6) / kSecondsInHour; }
+
+  void add_operation(const std::string& pool, double units, double cycles, double window_hours) {
+    model_.operations.push_back({.pool = pool,
+                                 .scale = {.fixed = units},
+                                 .cadence_hours = model_.horizon_hours / cycles,
+                                 .collection_window_hours = window_hours});
+  }
+
+  std::string pool_for(const Ceiling& ceiling) {
+    std::string id = fmt::format("{}/{}/{}", ceiling.identity, ceiling.limit, ceiling.route);
+    if (model_.quotas.contains(id)) return id;
+    const github::Settings& settings = scenario_->github;
+    const github::Limit& limit = ceiling.in(settings);
+    const auto capacity = static_cast<double>(limit.capacity);
+    const auto units_in_one = static_cast<double>(limit.units_in_one);
+    const double window = to_hours(ceiling.limit == github::kConcurrency ? kConcurrencyWindow : limit.window);
+    model_.quotas[id] = {capacity, capacity * margin_, window};
+    named_[id] = {{settings.identities[ceiling.identity].name, limit.name}, units_in_one};
+    if (start_ < to_seconds(limit.window)) add_operation(id, used_of(ceiling, settings), 1, window);
+    for (const Rate& rate : background_on(ceiling, settings)) {
+      // What it spent in the window before the first launch counts too.
+      const double span =
+          model_.horizon_hours + std::clamp(window - model_.horizon_hours, 0.0, start_ / kSecondsInHour);
+      add_operation(id, rate.in(1h) * span * units_in_one, 1, span);
+    }
+    return id;
+  }
+
+  void add_fleet(const scenario::Fleet& fleet, const Timing& timing) {
+    const double jobs = mean(fleet.jobs);
+    if (jobs == 0) return;
+    JobDemand demand;
+    demand.add(fleet.program, 1, scenario_->github);
+    for (const auto& [ceiling, units] : demand.units) {
+      const auto copies = static_cast<double>(scenario_->github.identities[ceiling.identity].copies);
+      const double on_a_copy = copies == 1 ? jobs : std::ceil(jobs / copies);
+      const double cycles = std::max(1.0, timing.launches * jobs / copies / on_a_copy);
+      const std::string pool = pool_for(ceiling);
+      add_operation(pool, on_a_copy * units, cycles, hours(timing.collection));
+      const bool admits = fleet.admission && ceiling.identity == fleet.identity &&
+                          named_[pool].use.limit == fleet.admission->pool;
+      if (!admits) continue;
+      capacity::Quota& quota = model_.quotas[pool];
+      quota.reserve = std::max(quota.reserve, static_cast<double>(fleet.admission->reserve));
+      const double at_peak = on_a_copy / std::max(1.0, hours(timing.collection) / quota.window_hours);
+      const double sustained = on_a_copy * cycles / std::max(1.0, model_.horizon_hours / quota.window_hours);
+      const std::string id = "admission/" + fleet.name;
+      model_.admissions.push_back({id, pool, static_cast<double>(fleet.admission->requests), units,
+                                   demand.requests, std::max(at_peak, sustained)});
+      named_[id] = {{named_[pool].use.identity, "admission"}};
+    }
+    add_time_limit(fleet, timing);
+  }
+
+  /// A job's time, queueing included, against what it is allowed: a pool of milliseconds with one window.
+  void add_time_limit(const scenario::Fleet& fleet, const Timing& timing) {
+    constexpr double kUnitsInSecond = 1000;
+    const bool times_out = timing.job >= to_seconds(fleet.timeout);
+    const std::string id = "runner/" + fleet.name;
+    model_.quotas[id] = {times_out ? 0 : to_seconds(fleet.finish_within) * kUnitsInSecond, 0,
+                         model_.horizon_hours};
+    named_[id] = {{fleet.name, "runner"}, kUnitsInSecond};
+    add_operation(id, timing.longest_job * kUnitsInSecond, 1, model_.horizon_hours);
+  }
+
+  const scenario::Scenario* scenario_;
+  double margin_;
+  double start_ = to_seconds(kForever);
+  std::vector<Timing> timings_;
+  capacity::Model model_;
+  std::map<std::string, Named> named_;
+};
+
+}  // namespace
+
+const ExpectedUse* Expected::find(std::string_view identity, std::string_view limit) const {
+  const auto found = std::ranges::find_if(
+      uses, [&](const ExpectedUse& use) { return use.identity == identity && use.limit == limit; });
+  return found == uses.end() ? nullptr : &*found;
+}
+
+Expected expected_use(const scenario::Scenario& scenario, double margin) {
+  return Compiler{scenario, margin}.evaluate();
+}
+
+}  // namespace cao::crosscheck

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "scenario/scenario.hpp"
+
+namespace cao::crosscheck {
+
+/// The most requests that one job can have in flight.
+double widest(const scenario::Step& step);
+
+/// How many of a fleet's jobs can be active around the same time, from its schedule and its longest times.
+class Overlap {
+ public:
+  /// `held` allows that a job is held up, by retries or by its policy, for as long as its timeout.
+  Overlap(const scenario::Fleet& fleet, const scenario::Scenario& scenario, bool held);
+
+  /// The most jobs on one of `copies` accounts that send anything within one window.
+  [[nodiscard]] double jobs_sending_in(Duration window, std::int64_t copies) const;
+
+  /// Whether each runner takes whole jobs, one after another, and sees each through to its last step.
+  [[nodiscard]] bool runs_jobs_back_to_back() const { return back_to_back_; }
+
+  [[nodiscard]] Duration slowest_reply() const { return slowest_reply_; }
+
+ private:
+  [[nodiscard]] double longest(const scenario::Step& step) const;
+  [[nodiscard]] double after_last_send() const;
+  [[nodiscard]] double longest_queue(double job, bool separate) const;
+  [[nodiscard]] double jobs_due_in(double span, double copies) const;
+
+  const scenario::Fleet* fleet_;
+  double launches_ = 1;
+  Duration slowest_reply_{};
+  // In ticks, as doubles, because counts multiply beyond any Duration.
+  double delay_of_request_ = 0;
+  double sending_span_ = 0;
+  bool back_to_back_ = false;
+};
+
+}  // namespace cao::crosscheck

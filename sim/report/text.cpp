@@ -1,0 +1,106 @@
+#include "report/text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/text.hpp"
+
+namespace cao::report {
+namespace {
+
+constexpr std::size_t kWidth = 100;
+constexpr std::string_view kIndent = "  ";
+
+std::size_t width_of(std::string_view text) {
+  return static_cast<std::size_t>(
+      std::ranges::count_if(text, [](char c) { return (static_cast<unsigned char>(c) & 0xc0) != 0x80; }));
+}
+
+std::string wrapped(std::string_view text, std::string_view first_indent = kIndent) {
+  const std::string safe = printable(text);
+  std::string out{first_indent};
+  std::size_t column = first_indent.size();
+  bool line_is_empty = true;
+  for (const std::string_view word : split(safe, ' ')) {
+    if (!line_is_empty && column + 1 + width_of(word) > kWidth) {
+      out.append("\n").append(kIndent);
+      column = kIndent.size();
+    } else if (!line_is_empty) {
+      out += ' ';
+      ++column;
+    }
+    out += word;
+    column += width_of(word);
+    line_is_empty = false;
+  }
+  return out + "\n";
+}
+
+std::string maxima_text(const study::Capacity& capacity) {
+  std::string text =
+      fmt::format("\n{} ({})\n", capacity.shorter_is_better ? "The shortest that works" : "How many fit",
+                  printable(capacity.scale));
+  text += text_table(maxima_rows(capacity), kIndent);
+  for (const std::string& note : maxima_notes(capacity)) text += wrapped(note);
+  return text;
+}
+
+}  // namespace
+
+std::string text_table(const std::vector<Row>& rows, std::string_view indent) {
+  std::vector<std::size_t> widths;
+  for (const Row& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], width_of(printable(row[i])));
+  }
+  std::string text;
+  for (const Row& row : rows) {
+    text += indent;
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      const std::string cell = printable(row[i]);
+      text += cell;
+      if (i + 1 < row.size()) text.append(widths[i] - width_of(cell) + 2, ' ');
+    }
+    text += '\n';
+  }
+  return text;
+}
+
+std::string to_text(const study::RunResult& result, const std::vector<std::string>& command) {
+  std::string text = wrapped(fmt::format("{}. {}", result.name, verdict(result)), "");
+  for (const std::string& line : expectation_lines(result)) text += wrapped(line);
+  text += result.seeds > 1 ? fmt::format("\nWhat happened (seed {}, the worst)\n", result.worst.seed)
+                           : "\nWhat happened\n";
+  for (const std::string& line : story(result)) text += wrapped(line);
+  if (result.capacity) text += maxima_text(*result.capacity);
+  if (result.fixes_tried) {
+    text += "\nWhat to change (each alone is healthy on every seed)\n";
+    text += result.fixes.empty()
+                ? wrapped("No single change to scale, launch, runners, policy or identity is enough.")
+                : text_table(fix_rows(result), kIndent);
+  }
+  text += '\n';
+  if (const std::string sure = how_sure(result); !sure.empty()) text += wrapped("How sure: " + sure, "");
+  if (!result.assumptions.empty()) text += wrapped("Assumed: " + join(result.assumptions, " "), "");
+  if (!command.empty()) text += fmt::format("Replay: {}\n", printable(replay_command(result, command)));
+  return text;
+}
+
+std::string to_text(const study::Comparison& comparison) {
+  if (comparison.empty()) return "No rows.\n";
+  const study::RunResult& first = comparison.front().result;
+  std::string text =
+      wrapped(fmt::format("{}: medians over {}", first.name, counted(first.seeds, "seed")), "");
+  text += "\n" + text_table(comparison_rows(comparison), "");
+  std::vector<std::string> imitations;
+  for (const study::ComparedRow& row : comparison) {
+    for (const std::string& line : row.result.assumptions) {
+      if (line.starts_with("Policy ") && std::ranges::find(imitations, line) == imitations.end())
+        imitations.push_back(line);
+    }
+  }
+  return imitations.empty() ? text : text + "\n" + wrapped(join(imitations, " "), "");
+}
+
+}  // namespace cao::report

@@ -1,0 +1,263 @@
+#include "report/wording.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/quantity.hpp"
+#include "core/text.hpp"
+
+namespace cao::report {
+namespace {
+
+using fleet::LimitUse;
+using fleet::Metrics;
+
+std::string amount(double value) {
+  return std::trunc(value) == value && std::abs(value) < 1e15 ? group_digits(std::llround(value))
+                                                              : fmt::format("{:.1f}", value);
+}
+
+std::string listed(const std::vector<std::string>& items, std::string_view last_word = "and") {
+  if (items.size() < 2) return join(items, "");
+  return fmt::format("{} {} {}", join(std::span{items}.first(items.size() - 1), ", "), last_word,
+                     items.back());
+}
+
+/// "3 failed and 1 timed out", leaving out what did not happen.
+std::string tally(std::initializer_list<std::pair<std::int64_t, std::string_view>> counts) {
+  std::vector<std::string> parts;
+  for (const auto& [count, what] : counts) {
+    if (count > 0) parts.push_back(fmt::format("{} {}", group_digits(count), what));
+  }
+  return listed(parts);
+}
+
+std::string refusal_story(const fleet::Outcome& outcome) {
+  const Metrics& metrics = outcome.metrics;
+  const fleet::Refusal& first = *metrics.first_refusal;
+  std::string cause = "an injected fault";
+  std::vector<std::string> by_limit;
+  for (const LimitUse& use : outcome.limits) {
+    if (use.identity == first.identity && use.limit == first.limit) {
+      cause = fmt::format("{}'s {} limit ({})", use.identity, use.limit, describe_capacity(use));
+    }
+    if (use.refusals > 0 && by_limit.size() < 4)
+      by_limit.push_back(fmt::format("{} by {}", group_digits(use.refusals), use.limit));
+  }
+  return fmt::format("At {}, {} first refused {}. In all, {} of {} {} refused{}.",
+                     describe_duration(first.at.time_since_epoch()), cause, first.fleet,
+                     group_digits(metrics.refused), counted(metrics.sent, "request"),
+                     metrics.refused == 1 ? "was" : "were",
+                     by_limit.size() > 1 ? ": " + listed(by_limit) : "");
+}
+
+std::string headroom_story(const fleet::Outcome& outcome) {
+  std::string text = fmt::format("Nothing was refused in {}.", counted(outcome.metrics.sent, "request"));
+  const auto fullest = std::ranges::min_element(
+      outcome.limits, {}, [](const LimitUse& use) { return use.peak > 0 ? use.headroom() : 2; });
+  if (fullest == outcome.limits.end() || fullest->peak == 0) return text;
+  return text + fmt::format(" The fullest limit, {}'s {}, reached {} of {}.", fullest->identity,
+                            fullest->limit, amount(fullest->peak), describe_capacity(*fullest));
+}
+
+std::string jobs_story(const Metrics& metrics) {
+  if (metrics.jobs() == 0) return "No job was launched.";
+  const std::string late = metrics.late > 0 ? fmt::format("; {} ended late", group_digits(metrics.late)) : "";
+  return fmt::format("Of {}, {}{}. The last ended at {}.", counted(metrics.jobs(), "job"),
+                     tally({{metrics.completed, "completed"},
+                            {metrics.failed, "failed"},
+                            {metrics.timed_out, "timed out"},
+                            {metrics.deferred, "got deferred"}}),
+                     late, describe_duration(metrics.finished_at.time_since_epoch()));
+}
+
+std::string writes_story(const Metrics& metrics) {
+  std::string text = fmt::format("Of {}, {}.", counted(metrics.writes(), "write"),
+                                 tally({{metrics.delivered, "arrived"},
+                                        {metrics.lost, "got LOST under a green job"},
+                                        {metrics.undelivered, "failed openly"},
+                                        {metrics.writes_skipped, "never got tried"}}));
+  if (metrics.duplicates > 0)
+    text += fmt::format(" Retries left {}.", counted(metrics.duplicates, "DUPLICATE"));
+  return text;
+}
+
+std::string errors_story(const fleet::Outcome& outcome) {
+  std::int64_t expired = 0;
+  for (const fleet::FleetOutcome& fleet : outcome.fleets) expired += fleet.expired_tokens;
+  return fmt::format("{} met {}.", counted(outcome.metrics.errors, "request"),
+                     expired == outcome.metrics.errors ? "an expired token" : "an error or no reply");
+}
+
+std::string value_of(const study::Maximum& maximum, const study::Capacity& capacity) {
+  if (!maximum.value) return "none";
+  if (!maximum.at_least) return maximum.text;
+  return (capacity.shorter_is_better ? "at most " : "at least ") + maximum.text;
+}
+
+std::string time_cost(const study::Fix& fix) {
+  if (std::chrono::abs(fix.added_time) < 1s) return "no slower";
+  return fmt::format("{} {}", describe_duration(std::chrono::abs(fix.added_time)),
+                     fix.added_time > 0s ? "longer" : "sooner");
+}
+
+}  // namespace
+
+std::string describe_capacity(const LimitUse& use) {
+  if (use.window == 0s) return amount(use.capacity) + " in flight";
+  const std::string period = use.window == 1min ? "a minute"
+                             : use.window == 1h ? "an hour"
+                                                : "in " + format_duration(use.window);
+  return fmt::format("{}{} {}", amount(use.capacity), use.limit.ends_with("cpu") ? "s" : "", period);
+}
+
+std::string verdict(const study::RunResult& result) {
+  if (result.healthy()) {
+    return fmt::format("Healthy{}: every job completes in time and every write arrives once.",
+                       result.seeds > 1 ? fmt::format(" on all {} seeds", group_digits(result.seeds)) : "");
+  }
+  const Metrics& worst = result.worst.metrics;
+  std::vector<std::string> harms;
+  const auto note = [&](std::string_view path, const char* harm) {
+    if (result.spread(path).max > 0) harms.emplace_back(harm);
+  };
+  note("writes.lost", "writes are lost silently");
+  note("writes.duplicates", "writes are duplicated");
+  note("jobs.failed", "jobs fail");
+  note("jobs.timed_out", "jobs time out");
+  note("jobs.deferred", "jobs are deferred");
+  note("jobs.late", "jobs end late");
+  if (harms.empty() || (worst.writes_skipped > 0 && worst.jobs() == worst.completed))
+    harms.emplace_back("writes are not sent");
+  const std::string seeds =
+      fmt::format(" on {} of {} seeds", group_digits(result.unhealthy_seeds), group_digits(result.seeds));
+  return fmt::format("Unhealthy{}: {}.", result.seeds > 1 ? seeds : "", listed(harms));
+}
+
+std::vector<std::string> story(const study::RunResult& result) {
+  const Metrics& metrics = result.worst.metrics;
+  std::vector<std::string> lines{metrics.first_refusal ? refusal_story(result.worst)
+                                                       : headroom_story(result.worst)};
+  if (metrics.errors > 0) lines.push_back(errors_story(result.worst));
+  if (metrics.calls_skipped > 0)
+    lines.push_back(fmt::format("An open breaker held back {}.", counted(metrics.calls_skipped, "call")));
+  if (metrics.jobs() > 0 || !result.worst.fleets.empty()) lines.push_back(jobs_story(metrics));
+  if (metrics.writes() > 0) lines.push_back(writes_story(metrics));
+  return lines;
+}
+
+std::vector<Row> maxima_rows(const study::Capacity& capacity) {
+  const std::string guarantee =
+      capacity.why_no_guarantee.empty() ? "no timing can bring a refusal" : capacity.why_no_guarantee;
+  return {
+      {"guaranteed", value_of(capacity.guaranteed, capacity), guarantee},
+      {"recommended", value_of(capacity.recommended, capacity),
+       fmt::format("the formula, with {} left free", format_share(capacity.margin))},
+      {"modeled", value_of(capacity.modeled, capacity),
+       "the formula, on average demand" +
+           (capacity.modeled_bottleneck.empty() ? "" : "; then " + capacity.modeled_bottleneck + " is full")},
+      {"simulated", value_of(capacity.simulated, capacity),
+       "healthy, and nothing refused" +
+           (capacity.bottleneck.empty() ? "" : "; the bottleneck is " + capacity.bottleneck)},
+      {"survivable", value_of(capacity.survivable, capacity), "healthy, refusals or not"}};
+}
+
+std::vector<std::string> maxima_notes(const study::Capacity& capacity) {
+  std::vector<std::string> notes;
+  notes.reserve(capacity.disagreements.size());
+  for (const study::Disagreement& disagreement : capacity.disagreements) {
+    notes.push_back(
+        fmt::format("Why simulated is not modeled ({}): {}", disagreement.cause, disagreement.detail));
+  }
+  return notes;
+}
+
+std::vector<Row> fix_rows(const study::RunResult& result) {
+  std::vector<Row> rows;
+  rows.reserve(result.fixes.size());
+  for (const study::Fix& fix : result.fixes)
+    rows.push_back({fix.change, time_cost(fix), shell_words(fix.flags)});
+  return rows;
+}
+
+std::string how_sure(const study::RunResult& result) {
+  std::vector<std::string> same;
+  std::vector<std::string> flipped;
+  for (const study::Variant& variant : result.variants)
+    (variant.healthy == result.healthy() ? same : flipped).push_back(variant.setting);
+  if (flipped.empty()) return same.empty() ? "" : fmt::format("The verdict survives {}.", listed(same));
+  return fmt::format("The verdict does not survive {}: it turns {}.{}", listed(flipped, "or"),
+                     result.healthy() ? "unhealthy" : "healthy",
+                     same.empty() ? "" : fmt::format(" It survives {}.", listed(same)));
+}
+
+std::vector<std::string> expectation_lines(const study::RunResult& result) {
+  std::vector<std::string> lines;
+  std::int64_t open = 0;
+  for (const study::CheckedExpectation& checked : result.expectations) {
+    open += checked.holds ? 0 : 1;
+    if (checked.holds.value_or(true)) continue;
+    const bool some = checked.failed_seeds > 0 && result.seeds > 1;
+    lines.push_back(fmt::format(
+        "FAILED: expected {} to be {}, but it is {}{}.", checked.path, checked.wanted, checked.actual,
+        some ? fmt::format(" ({} of {} seeds fail)", checked.failed_seeds, result.seeds) : ""));
+  }
+  if (lines.empty() && !result.expectations.empty()) {
+    lines.push_back(fmt::format("As the file expects: {} of {} held{}.",
+                                std::ssize(result.expectations) - open,
+                                counted(std::ssize(result.expectations), "expectation"),
+                                open > 0 ? "; the rest need the maxima" : ""));
+  }
+  return lines;
+}
+
+std::vector<Row> comparison_rows(const study::Comparison& comparison) {
+  const bool has_maxima = std::ranges::any_of(
+      comparison, [](const study::ComparedRow& row) { return row.result.capacity.has_value(); });
+  std::vector<Row> rows{{"policy"}};
+  if (comparison.empty()) return rows;
+  for (const auto& param : comparison.front().params) rows[0].push_back(param.first);
+  rows[0].insert(rows[0].end(),
+                 {"healthy", "refused", "jobs not done", "undelivered", "lost", "duplicates", "finished"});
+  if (has_maxima) rows[0].insert(rows[0].end(), {"simulated", "survivable"});
+  for (const study::ComparedRow& compared : comparison) {
+    const study::RunResult& result = compared.result;
+    const auto median = [&](std::string_view path) { return result.spread(path).median; };
+    Row& row = rows.emplace_back(Row{compared.policy});
+    for (const auto& param : compared.params) row.push_back(param.second);
+    row.insert(row.end(),
+               {fmt::format("{}/{}", result.seeds - result.unhealthy_seeds, result.seeds),
+                amount(median("requests.refused")),
+                amount(median("jobs.failed") + median("jobs.timed_out") + median("jobs.deferred")),
+                amount(median("writes.undelivered")), amount(median("writes.lost")),
+                amount(median("writes.duplicates")), describe_duration(from_seconds(median("finished_at")))});
+    const study::Capacity capacity = result.capacity.value_or(study::Capacity{});
+    if (has_maxima)
+      row.insert(row.end(),
+                 {value_of(capacity.simulated, capacity), value_of(capacity.survivable, capacity)});
+  }
+  return rows;
+}
+
+std::string shell_words(const std::vector<std::string>& words) {
+  constexpr std::string_view kPlain =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_=.,/:@%+";
+  std::vector<std::string> quoted;
+  for (const std::string& word : words) {
+    std::string& out = quoted.emplace_back(word);
+    if (!word.empty() && word.find_first_not_of(kPlain) == std::string::npos) continue;
+    out = "'";
+    for (const char c : word) out += c == '\'' ? std::string{"'\\''"} : std::string{c};
+    out += '\'';
+  }
+  return join(quoted, " ");
+}
+
+std::string replay_command(const study::RunResult& result, std::vector<std::string> command) {
+  command.insert(command.end(), {"--seed", std::to_string(result.worst.seed), "--no-capacity"});
+  return shell_words(command);
+}
+
+}  // namespace cao::report

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+
+#include "scenario/scenario.hpp"
+#include "study/result.hpp"
+
+// Why a fleet's simulated maximum is not its modeled one, from what the simulation saw. `load` is the scale's
+// value in `scenario`, as text.
+namespace cao::study {
+
+/// A limit's name, or "runner", "admission", "token" or "faults".
+std::string what_broke(const fleet::Outcome& failure);
+
+Disagreement why_fewer_fit(const scenario::Scenario& scenario, std::string_view load,
+                           const fleet::Outcome& failure);
+Disagreement why_more_fit(const scenario::Scenario& scenario, std::string_view load,
+                          const fleet::Outcome& success);
+
+}  // namespace cao::study

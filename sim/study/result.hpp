@@ -1,0 +1,98 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "fleet/outcome.hpp"
+
+// What `run` finds. Every report is made from this alone.
+namespace cao::study {
+
+struct Maximum {
+  std::optional<double> value;  ///< A count, a count in each period, or seconds. Absent where there is none.
+  std::string text;             ///< As a file would give it.
+  bool at_least = false;        ///< The search ended before anything failed.
+};
+
+struct Disagreement {
+  std::string cause;
+  std::string detail;
+};
+
+struct Capacity {
+  std::string scale;
+  bool shorter_is_better = false;  ///< The scale is a duration.
+  Maximum guaranteed, recommended, modeled, simulated, survivable;
+  std::string why_no_guarantee;
+  double margin = 0;
+  std::string bottleneck;          ///< What breaks just past `simulated`; empty if nothing did.
+  std::string modeled_bottleneck;  ///< What the formula says breaks just past `modeled`.
+  std::vector<Disagreement> disagreements;
+};
+
+/// A change under which every seed is healthy.
+struct Fix {
+  std::string kind;
+  std::string change;              ///< In words.
+  std::vector<std::string> flags;  ///< Words to add to the command.
+  Duration finished_at{};          ///< The median with it.
+  Duration added_time{};           ///< Less the median without it.
+  std::int64_t most_refused = 0;
+};
+
+/// The run under another guess at what GitHub does not disclose.
+struct Variant {
+  std::string setting;  ///< In words.
+  std::vector<std::string> flags;
+  bool healthy = false;
+};
+
+struct CheckedExpectation {
+  std::string path;
+  std::string wanted;
+  std::string actual;         ///< On the first seed that failed it, else on the worst.
+  std::optional<bool> holds;  ///< Absent if it needs the maxima and those were not asked for.
+  std::int64_t failed_seeds = 0;
+};
+
+struct Spread {
+  std::string path;
+  double min = 0, median = 0, max = 0;
+  bool present = true;  ///< False for the first refusal's time where no seed had one.
+};
+
+struct RunResult {
+  std::string name;
+  std::int64_t seeds = 0;
+  std::int64_t unhealthy_seeds = 0;
+  fleet::Outcome worst;
+  std::vector<Spread> across_seeds;
+  std::optional<Capacity> capacity;
+  bool fixes_tried = false;
+  std::vector<Fix> fixes;
+  std::vector<Variant> variants;
+  std::vector<CheckedExpectation> expectations;
+  std::vector<std::string> assumptions;
+
+  [[nodiscard]] bool healthy() const { return unhealthy_seeds == 0; }
+
+  /// What the exit code follows: the expectations where there are any, else the verdict.
+  [[nodiscard]] bool passed() const;
+
+  /// Whether every variant gives the same verdict.
+  [[nodiscard]] bool verdict_survives() const;
+
+  /// `path` must be one of across_seeds.
+  [[nodiscard]] const Spread& spread(std::string_view path) const;
+};
+
+struct ComparedRow {
+  std::string policy;
+  std::vector<std::pair<std::string, std::string>> params;
+  RunResult result;
+};
+using Comparison = std::vector<ComparedRow>;
+
+}  // namespace cao::study

@@ -1,0 +1,55 @@
+#include "study/run.hpp"
+
+#include "scenario/decode.hpp"
+#include "study/fixes.hpp"
+#include "study/maxima.hpp"
+#include "study/sensitivity.hpp"
+
+namespace cao::study {
+namespace {
+
+/// Recording costs time, and which seed is the worst is known only afterwards.
+void replay_worst(const scenario::Scenario& scenario, const RunOptions& options, fleet::Outcome& worst) {
+  fleet::Options replay{.listener = options.listen ? options.listen(scenario) : nullptr};
+  if (options.timeline) replay.timeline_span = worst.metrics.finished_at.time_since_epoch();
+  fleet::Outcome again = fleet::simulate(scenario, worst.seed, replay);
+  if (again.digest != worst.digest)
+    throw BrokenRun{"the same seed gives the same run", {"--seed", std::to_string(worst.seed)}};
+  worst = std::move(again);
+}
+
+}  // namespace
+
+scenario::Scenario checked_scenario(const scenario::Source& source) {
+  scenario::Scenario scenario = scenario::decode(source);
+  check_expectation_paths(scenario);
+  return scenario;
+}
+
+Seeds seeds_for(const scenario::Scenario& scenario, const RunOptions& options) {
+  return {options.seed.value_or(1), options.seeds.value_or(options.seed ? 1 : scenario.seeds),
+          options.threads, options.progress};
+}
+
+RunResult run(const scenario::Source& given, const RunOptions& options) {
+  scenario::Source source = given;
+  // Through the file, so that the limit on work sees the seeds that will really run.
+  if (options.seed || options.seeds)
+    source.set("seeds=" + std::to_string(options.seeds.value_or(1)), "--seeds");
+  const scenario::Scenario scenario = checked_scenario(source);
+  const Seeds seeds = seeds_for(scenario, options);
+  Sweep swept = sweep(scenario, seeds);
+  if (options.timeline || options.listen) replay_worst(scenario, options, swept.worst);
+  RunResult result = summarise(scenario, swept.seeds, std::move(swept.worst));
+  if (options.search) {
+    Laboratory laboratory{source, scenario, seeds};
+    if (scenario.scale) result.capacity = find_maxima(laboratory);
+    result.fixes_tried = !result.healthy();
+    if (result.fixes_tried) result.fixes = find_fixes(laboratory, result);
+    result.variants = try_other_settings(laboratory, result);
+  }
+  check_whole_run(scenario.expectations, options.search, result);
+  return result;
+}
+
+}  // namespace cao::study

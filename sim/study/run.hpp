@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+
+#include "scenario/source.hpp"
+#include "study/result.hpp"
+#include "study/seeds.hpp"
+
+namespace cao::study {
+
+struct RunOptions {
+  std::optional<std::uint64_t> seed;  ///< The first seed; alone, the only one.
+  std::optional<std::int64_t> seeds;
+  int threads = 0;
+  bool search = true;     ///< The maxima, the fixes and the other settings.
+  bool timeline = false;  ///< Of the worst seed.
+  /// Makes a listener, which must outlive the run, to hear the worst seed.
+  std::function<fleet::Listener*(const scenario::Scenario&)> listen;
+  Progress progress;
+};
+
+/// Decodes and checks all that can be checked without simulating. Throws InputError.
+scenario::Scenario checked_scenario(const scenario::Source& source);
+
+Seeds seeds_for(const scenario::Scenario& scenario, const RunOptions& options);
+
+RunResult run(const scenario::Source& source, const RunOptions& options = {});
+
+}  // namespace cao::study

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <vector>
+
+#include "study/expectations.hpp"
+
+namespace cao::study {
+
+/// What is kept of every seed.
+struct SeedSummary {
+  std::uint64_t seed = 0;
+  fleet::Metrics metrics;
+  std::vector<SeedCheck> checks;
+
+  /// One that fails an expectation is worse than any that does not; then harm decides, then the lower seed.
+  [[nodiscard]] bool worse_than(const SeedSummary& other) const;
+};
+
+double median_of(std::vector<double> values);
+
+/// A result without maxima, fixes or the expectations on the whole run. `seeds` is in order, and not empty.
+RunResult summarise(const scenario::Scenario& scenario, const std::vector<SeedSummary>& seeds,
+                    fleet::Outcome worst);
+
+}  // namespace cao::study
