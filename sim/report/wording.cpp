@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "core/quantity.hpp"
 #include "core/text.hpp"
@@ -34,23 +35,39 @@ std::string tally(std::initializer_list<std::pair<std::int64_t, std::string_view
   return listed(parts);
 }
 
+/// "39 by content_minute and 112 by content_hour"; empty if one limit did it all.
+std::string refusals_by_limit(const fleet::Outcome& outcome) {
+  std::map<std::string_view, std::int64_t> counts;
+  std::int64_t injected = outcome.metrics.refused;
+  for (const LimitUse& use : outcome.limits) {
+    if (use.refusals > 0) counts[use.limit] += use.refusals;
+    injected -= use.refusals;
+  }
+  if (injected > 0) counts["injected faults"] = injected;
+  std::vector<std::string> parts;
+  parts.reserve(counts.size());
+  for (const auto& [limit, count] : counts)
+    parts.push_back(fmt::format("{} by {}", group_digits(count), limit));
+  return parts.size() > 1 ? ": " + listed(parts) : "";
+}
+
 std::string refusal_story(const fleet::Outcome& outcome) {
   const Metrics& metrics = outcome.metrics;
   const fleet::Refusal& first = *metrics.first_refusal;
-  std::string cause = "an injected fault";
-  std::vector<std::string> by_limit;
+  std::string cause = "An injected fault";
   for (const LimitUse& use : outcome.limits) {
-    if (use.identity == first.identity && use.limit == first.limit) {
-      cause = fmt::format("{}'s {} limit ({})", use.identity, use.limit, describe_capacity(use));
-    }
-    if (use.refusals > 0 && by_limit.size() < 4)
-      by_limit.push_back(fmt::format("{} by {}", group_digits(use.refusals), use.limit));
+    if (use.identity != first.identity || use.limit != first.limit) continue;
+    cause = fmt::format("The {} limit of account {} ({})", use.limit, use.identity, describe_capacity(use));
   }
-  return fmt::format("At {}, {} first refused {}. In all, {} of {} {} refused{}.",
-                     describe_duration(first.at.time_since_epoch()), cause, first.fleet,
-                     group_digits(metrics.refused), counted(metrics.sent, "request"),
-                     metrics.refused == 1 ? "was" : "were",
-                     by_limit.size() > 1 ? ": " + listed(by_limit) : "");
+  return fmt::format("{} first refused fleet {} at {}. In all, {} of {} {} refused{}.", cause, first.fleet,
+                     describe_duration(first.at.time_since_epoch()), group_digits(metrics.refused),
+                     counted(metrics.sent, "request"), metrics.refused == 1 ? "was" : "were",
+                     refusals_by_limit(outcome));
+}
+
+/// "All 28 jobs" or "The one job".
+std::string all_of(std::int64_t count, std::string_view noun) {
+  return count == 1 ? fmt::format("The one {}", noun) : "All " + counted(count, noun);
 }
 
 std::string headroom_story(const fleet::Outcome& outcome) {
@@ -64,13 +81,17 @@ std::string headroom_story(const fleet::Outcome& outcome) {
 
 std::string jobs_story(const Metrics& metrics) {
   if (metrics.jobs() == 0) return "No job was launched.";
+  const std::string ended = describe_duration(metrics.finished_at.time_since_epoch());
+  if (metrics.completed == metrics.jobs() && metrics.late == 0) {
+    return fmt::format("{} completed, by {}.", all_of(metrics.jobs(), "job"), ended);
+  }
   const std::string late = metrics.late > 0 ? fmt::format("; {} ended late", group_digits(metrics.late)) : "";
   return fmt::format("Of {}, {}{}. The last ended at {}.", counted(metrics.jobs(), "job"),
                      tally({{metrics.completed, "completed"},
                             {metrics.failed, "failed"},
                             {metrics.timed_out, "timed out"},
                             {metrics.deferred, "got deferred"}}),
-                     late, describe_duration(metrics.finished_at.time_since_epoch()));
+                     late, ended);
 }
 
 std::string writes_story(const Metrics& metrics) {
@@ -79,6 +100,7 @@ std::string writes_story(const Metrics& metrics) {
                                         {metrics.lost, "got LOST under a green job"},
                                         {metrics.undelivered, "failed openly"},
                                         {metrics.writes_skipped, "never got tried"}}));
+  if (metrics.delivered == metrics.writes()) text = all_of(metrics.writes(), "write") + " arrived.";
   if (metrics.duplicates > 0)
     text += fmt::format(" Retries left {}.", counted(metrics.duplicates, "DUPLICATE"));
   return text;
@@ -115,7 +137,7 @@ std::string describe_capacity(const LimitUse& use) {
 
 std::string verdict(const study::RunResult& result) {
   if (result.healthy()) {
-    return fmt::format("Healthy{}: every job completes in time and every write arrives once.",
+    return fmt::format("Healthy{}: every job ends in time, every write arrives once.",
                        result.seeds > 1 ? fmt::format(" on all {} seeds", group_digits(result.seeds)) : "");
   }
   const Metrics& worst = result.worst.metrics;

@@ -21,7 +21,18 @@ struct Candidate {
   void set(const Fleet& fleet, std::string_view key, std::string_view value) {
     const Flags flag = set_flag(fmt::format("fleets.{}.{}", fleet.name, key), value);
     flags.insert(flags.end(), flag.begin(), flag.end());
+    ++fleets_by_setting[fmt::format("fleets.*.{}={}", key, value)];
   }
+
+  /// One flag for all fleets, where each gets the same.
+  void shorten(std::size_t fleets) {
+    const auto to_all = [&](const auto& setting) { return setting.second == fleets; };
+    if (fleets < 2 || fleets_by_setting.empty() || !std::ranges::all_of(fleets_by_setting, to_all)) return;
+    flags.clear();
+    for (const auto& setting : fleets_by_setting) flags.insert(flags.end(), {"--set", setting.first});
+  }
+
+  std::map<std::string, std::size_t> fleets_by_setting;
 };
 
 class FixFinder {
@@ -50,6 +61,7 @@ class FixFinder {
   [[nodiscard]] const fleet::Metrics& worst() const { return result_->worst.metrics; }
 
   bool keep_if_it_works(std::string_view kind, Candidate candidate) {
+    candidate.shorten(scenario_->fleets.size());
     const Trial* tried = candidate.flags.empty()
                              ? nullptr
                              : laboratory_->attempt(candidate.flags, fleet::Options::Stop::kAtHarm);
