@@ -136,8 +136,8 @@ Instant Driver::send(Strand& strand, Instant give_up_at) {
   flight.reply_too_late = arrival > give_up_at;
   tally_->on_request(job, reply, flight.reply_too_late);
   if (listener_ != nullptr) {
-    listener_->on_request({job.id, combine(job.id.fleet, strand.seat->process->handle()), request, caller,
-                           hints, reply, latency});
+    listener_->on_request({job.id, combine(scramble(job.id.fleet), strand.seat->process->handle()), request,
+                           caller, hints, reply, latency});
   }
   return std::min(arrival, give_up_at);
 }
