@@ -11,16 +11,17 @@ retry:
   - {when: [server_error, no_reply], wait: advised}
 hold_below: {others: 1}
 budget:
-  content_minute: 76/m
-  content_hour: 495/h
+  content_minute: 78/m
+  content_hour: 500/h
   issues_minute: 20/m
   issues_hour: 150/h
   rest_points: 880/m
   graphql_points: 1950/m
   search: 30/m
   code_search: 9/m
-  requests: 90/s # keeps a burst under 100 in flight
-pause: {base: 60s, growth: 3, cap: 15m, jitter: 2m}
+  requests: 100/s # keeps a burst under 100 in flight
+# Two short pauses outlast a limit that counts by the minute. What still refuses then counts by the hour.
+pause: {base: 60s, grow_after: 2, growth: 3, cap: 12m, jitter: 15%}
 etags: true
 check_before_resend: true
 settle: 10s

@@ -3,4 +3,4 @@ version: 1
 extends: adaptive
 shared: true
 # One process probes for all, so probes can be frequent.
-shared_pause: {base: 60s, growth: 2, cap: 4m, jitter: 10s}
+shared_pause: {base: 60s, grow_after: 1, growth: 2, cap: 4m, jitter: 10s}

@@ -101,18 +101,17 @@ std::optional<Instant> own_release(Ledger& ledger, const Change& request, Instan
 
 Instant escalated_end(Ledger& ledger, const Pause& pause, const Change& request, Instant now) {
   const Escalation& rule = request.escalation;
-  // A block that outlasts every window may be one that each try restarts, so the cap gives way.
-  const Duration overdue = now - pause.since - kLongestWindow;
   Duration wait = rule.base;
-  const Duration cap = std::max(rule.cap, overdue);
-  for (int strike = 1; strike < pause.strikes && wait < cap; ++strike)
+  for (int strike = rule.grow_after; strike < pause.strikes && wait < rule.cap; ++strike)
     wait = from_seconds(to_seconds(wait) * rule.growth);
-  const Instant end = now + std::min(wait, cap);
-  return overdue > 0s ? end : std::min(end, own_release(ledger, request, now).value_or(end));
+  const Instant end = now + std::min(wait, rule.cap);
+  return std::min(end, own_release(ledger, request, now).value_or(end));
 }
 
 void refused(Ledger& ledger, const Change& request, Instant now) {
   drop_ended_pauses(ledger, now);
+  // A refused request spends nothing.
+  for (const Charge& charge : request.charges) window_for(ledger, charge, now).spent.take_back(charge.units);
   Scope scope = request.pool;
   if (request.limit == LimitKind::kSecondary) {
     // GitHub asks for silence after any secondary refusal. Only the longer wait is kept to its likely cause.

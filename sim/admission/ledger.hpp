@@ -57,6 +57,7 @@ struct Escalation {
   Duration base{};
   Duration cap{};
   double growth = 2;
+  int grow_after = 1;  ///< This many wait only `base`.
 };
 
 struct Change {

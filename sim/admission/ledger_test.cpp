@@ -57,6 +57,15 @@ TEST_F(LedgerTest, ARequestIsChargedToAllItsBudgetsOrToNone) {
   EXPECT_EQ(at(3s, metered).first, kWaitTurn);
 }
 
+TEST_F(LedgerTest, ARefusedRequestGetsItsUnitsBack) {
+  at(0s, metered);
+  at(1s, metered);
+  refuse(1s, metered);
+  EXPECT_EQ(at(2s, metered), probe);
+  at(2s, metered, Change::Kind::kProbeEnded);
+  EXPECT_EQ(at(3s, metered), Reply(kWaitTurn, 57s));
+}
+
 TEST_F(LedgerTest, OneProbeEndsAPause) {
   refuse(0s, read);
   EXPECT_EQ(at(10s, comment), Reply(kPaused, 50s));

@@ -12,6 +12,12 @@ void UnitLog::add(Instant at, std::int64_t units) {
   }
 }
 
+void UnitLog::take_back(std::int64_t units) {
+  const std::int64_t kept = dropped_ + std::max<std::int64_t>(0, this->units() - units);
+  while (entries_.size() > 1 && (entries_.end() - 2)->total >= kept) entries_.pop_back();
+  if (!entries_.empty()) entries_.back().total = kept;
+}
+
 void UnitLog::drop_through(Instant limit) {
   while (!entries_.empty() && entries_.front().at <= limit) dropped_ = entries_.pop().total;
 }

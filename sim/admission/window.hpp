@@ -18,6 +18,8 @@ class UnitLog {
 
   /// An earlier time than the newest entry's counts as that entry's.
   void add(Instant at, std::int64_t units);
+  /// Removes the newest units.
+  void take_back(std::int64_t units);
   /// Forgets entries at or before `limit`.
   void drop_through(Instant limit);
   void clear();

@@ -55,7 +55,7 @@ Action Call::advance(Instant now) {
   }
   if (policy.tracks_quota()) {
     if (const auto until = account.quota.hold_until(pool_, policy.hold_threshold(intent_.pool), now)) {
-      const Duration spread = transport.jitter.draw(DurationRange{0s, policy.backoff.jitter});
+      const Duration spread = transport.jitter.draw(policy.backoff.jitter.on(*until - now));
       return step_back(now, *until + spread, WaitReason::kQuota);
     }
   }

@@ -62,7 +62,7 @@ std::optional<Permit::Hold> Permit::decide(const Context& context, std::optional
       return Hold{jitter.draw(kProbePoll), WaitReason::kProbe};
     case Answer::Kind::kPaused: {
       const auto& rule = from_store && policy.shared_pause ? policy.shared_pause : policy.pause;
-      return Hold{answer->wait + jitter.draw(DurationRange{0s, rule ? rule->jitter : 0s}),
+      return Hold{answer->wait + jitter.draw(rule.value_or(PauseRule{}).jitter.on(answer->wait)),
                   WaitReason::kPause};
     }
     case Answer::Kind::kGo:

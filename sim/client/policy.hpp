@@ -9,6 +9,7 @@
 
 #include "admission/ledger.hpp"
 #include "client/classify.hpp"
+#include "core/quantity.hpp"
 
 // The settings of each layer of the transport. docs/client.md describes the file that they come from.
 namespace cao::client {
@@ -33,14 +34,24 @@ struct Gaps {
   [[nodiscard]] Duration of(Lane lane) const { return by_lane[static_cast<std::size_t>(lane)]; }
 };
 
+/// What is added to a wait: up to a fixed time, or up to a share of that wait.
+struct Jitter {
+  Duration fixed{};
+  double share = 0;
+
+  [[nodiscard]] bool draws() const { return fixed > 0s || share > 0; }
+  [[nodiscard]] DurationRange on(Duration wait) const {
+    return {0s, fixed + from_seconds(to_seconds(wait) * share)};
+  }
+};
+
 struct Backoff {
   enum class Growth : std::uint8_t { kExponential, kQuadratic };
 
   Duration base = 2s;
   Duration cap = 60s;
   Growth growth = Growth::kExponential;
-  Duration jitter = 1s;     ///< Up to this much is added.
-  double jitter_share = 0;  ///< Or up to this share of the wait.
+  Jitter jitter{1s};
   /// The first inner step of each round is numbered by the outer retries so far.
   bool inner_follows_outer = false;
 };
@@ -76,7 +87,7 @@ struct Budget {
 
 struct PauseRule {
   admission::Escalation escalation;
-  Duration jitter{};
+  Jitter jitter;
 };
 
 struct BreakerRule {

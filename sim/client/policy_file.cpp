@@ -39,6 +39,13 @@ Gaps read_gaps(const Field& field) {
   return gaps;
 }
 
+Jitter read_jitter(const Field& field, Jitter otherwise) {
+  if (!is_on(field)) return field ? Jitter{} : otherwise;
+  if (field.is_scalar() && field.node().text.ends_with('%'))
+    return {.share = field.probability().value_or(0)};
+  return {.fixed = field.duration().value_or(0s)};
+}
+
 Backoff read_backoff(const Field& field) {
   static constexpr auto kGrowths = std::to_array<std::string_view>({"exponential", "quadratic"});
   Backoff backoff;
@@ -47,13 +54,7 @@ Backoff read_backoff(const Field& field) {
   backoff.cap = field["cap"].duration().value_or(std::max(backoff.cap, backoff.base));
   backoff.growth = field["growth"].choice<Backoff::Growth>(kGrowths).value_or(backoff.growth);
   backoff.inner_follows_outer = field["inner_follows_outer"].boolean().value_or(false);
-  const Field jitter = field["jitter"];
-  if (jitter.is_scalar() && jitter.node().text.ends_with('%')) {
-    backoff.jitter = 0s;
-    backoff.jitter_share = jitter.probability().value_or(0);
-  } else if (jitter) {
-    backoff.jitter = is_on(jitter) ? jitter.duration().value_or(0s) : 0s;
-  }
+  backoff.jitter = read_jitter(field["jitter"], backoff.jitter);
   return backoff;
 }
 
@@ -123,10 +124,11 @@ std::vector<Budget> read_budgets(const Field& field) {
 }
 
 std::optional<PauseRule> read_pause(const Field& field) {
-  if (!is_on(field) || !field.has_keys({"base", "cap", "growth", "jitter"})) return std::nullopt;
+  if (!is_on(field) || !field.has_keys({"base", "cap", "growth", "grow_after", "jitter"}))
+    return std::nullopt;
   return PauseRule{{field["base"].duration().value_or(kFallbackWait), field["cap"].duration().value_or(10min),
-                    field["growth"].number(1, 100).value_or(2)},
-                   field["jitter"].duration().value_or(kFallbackWait)};
+                    field["growth"].number(1, 100).value_or(2), read_bound(field["grow_after"], 1, 1)},
+                   read_jitter(field["jitter"], {.share = 0.25})};
 }
 
 std::optional<BreakerRule> read_breaker(const Field& field) {

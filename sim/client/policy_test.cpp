@@ -178,6 +178,7 @@ TEST(Paced, SpacesWritesAndBacksOffWithJitter) {
 
 TEST(Paced, ObeysTheServerInFull) {
   EXPECT_THAT(after_one("paced", kGet, secondary(403, retry_after(300))), ElementsAre(0, between(300, 301)));
+  EXPECT_THAT(after_one("paced", kGet, reply(503, "", retry_after(20))), ElementsAre(0, between(20, 21)));
   EXPECT_THAT(after_one("paced", kGet, reply(403)), ElementsAre(0, between(60, 61)));
   EXPECT_THAT(after_one("paced", kGet, primary(3000)), ElementsAre(0, between(3001, 3003)));
   Rig rig{"paced"};
@@ -206,7 +207,7 @@ TEST(Adaptive, PausesTheProcessAndResumesWithOneProbe) {
   ASSERT_EQ(times.size(), 22);
   EXPECT_GE(times[1], 61);
   EXPECT_GE(times[2], times[1] + 0.5);
-  EXPECT_GT(times.back() - times[1], 20) << "they come back spread out";
+  EXPECT_GT(times.back() - times[1], 5) << "they come back spread out";
 }
 
 TEST(Adaptive, BacksOffUntilItsDeadline) {

@@ -66,11 +66,9 @@ std::optional<Retrier::Retry> Retrier::after(const Verdict& verdict, Method meth
 
     const Backoff& backoff = policy.backoff;
     const Duration wait = wait_by(rule, verdict, backoff_at(backoff, next_step(rule, backoff)), local_time);
-    const Duration spread =
-        backoff.jitter_share > 0 ? from_seconds(to_seconds(wait) * backoff.jitter_share) : backoff.jitter;
     ++retries;
     if (!rule.inner) inner_retries_ = 0;
-    return Retry{wait + jitter.draw(DurationRange{0s, spread}), rule.inner};
+    return Retry{wait + jitter.draw(backoff.jitter.on(wait)), rule.inner};
   }
   return std::nullopt;
 }

@@ -27,6 +27,7 @@ class Fifo {
   }
 
   T pop() { return items_[head_++]; }
+  void pop_back() { items_.pop_back(); }
 
   void clear() {
     items_.clear();

@@ -41,8 +41,7 @@ double work_of(const Step& step) {
 }
 
 bool draws(const client::Policy& policy) {
-  const bool jitters = policy.backoff.jitter > 0s || policy.backoff.jitter_share > 0;
-  return policy.pause || (jitters && (policy.attempts > 1 || policy.tracks_quota()));
+  return policy.pause || (policy.backoff.jitter.draws() && (policy.attempts > 1 || policy.tracks_quota()));
 }
 
 bool is_uncertain(double probability) { return probability > 0 && probability < 1; }
