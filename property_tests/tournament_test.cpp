@@ -1,0 +1,78 @@
+#include <gtest/gtest.h>
+
+#include <filesystem>
+
+#include "fleet/testing.hpp"
+
+// Our policies against the strongest peer, on the same twenty seeds.
+namespace cao::testing {
+namespace {
+
+struct Score {
+  double refusals = 0;  ///< Both are medians.
+  double finished_at = 0;
+  bool completes = true;
+  bool delivers_once = true;
+};
+
+double median_of(std::vector<double> values) {
+  std::ranges::sort(values);
+  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
+}
+
+Score score_of(scenario::Source source, std::string_view policy) {
+  source.set_policy(policy);
+  const scenario::Scenario scenario = scenario::decode(source);
+  Score score;
+  std::vector<double> refusals;
+  std::vector<double> times;
+  for (std::uint64_t seed = 1; seed <= 20; ++seed) {
+    const fleet::Metrics metrics = fleet::simulate(scenario, seed).metrics;
+    refusals.push_back(static_cast<double>(metrics.refused));
+    times.push_back(to_seconds(metrics.finished_at));
+    score.completes &= metrics.completed == metrics.jobs();
+    score.delivers_once &= metrics.delivered == metrics.writes() && metrics.duplicates == 0;
+  }
+  score.refusals = median_of(refusals);
+  score.finished_at = median_of(times);
+  return score;
+}
+
+/// Checks one of ours on one workload, and returns its refusals.
+double refusals_against(const Score& peer, const scenario::Source& source, std::string_view policy,
+                        double slowest) {
+  const Score ours = score_of(source, policy);
+  EXPECT_TRUE(ours.completes && ours.delivers_once) << policy;
+  if (peer.completes) {
+    EXPECT_LE(ours.finished_at, slowest * peer.finished_at) << policy;
+  }
+  return ours.refusals;
+}
+
+TEST(Tournament, OursDrawFarFewerRefusalsInAboutTheSameTime) {
+  double peer_sum = 0;
+  double adaptive_sum = 0;
+  double coordinated_sum = 0;
+  for (const auto& file : std::filesystem::directory_iterator{"cases/tournament"}) {
+    if (file.path().stem() == "hidden-limits") continue;
+    SCOPED_TRACE(file.path());
+    const auto source = scenario::Source::load(file);
+    const Score peer = score_of(source, "octokit-tuned");
+    peer_sum += peer.refusals;
+    adaptive_sum += refusals_against(peer, source, "adaptive", 1.25);
+    coordinated_sum += refusals_against(peer, source, "coordinated", 1.1);
+  }
+  ASSERT_GT(peer_sum, 0);
+  EXPECT_LE(adaptive_sum, peer_sum / 4);
+  EXPECT_LE(coordinated_sum, peer_sum / 100);
+}
+
+TEST(Tournament, OursCopeWithLimitsThatTheyDoNotKnow) {
+  const auto source = scenario::Source::load("cases/tournament/hidden-limits.yaml");
+  const Score peer = score_of(source, "octokit-tuned");
+  for (const char* policy : {"adaptive", "coordinated"})
+    EXPECT_LE(refusals_against(peer, source, policy, 1.25), peer.refusals / 4) << policy;
+}
+
+}  // namespace
+}  // namespace cao::testing
