@@ -28,4 +28,5 @@ add_subdirectory(study)
 # The edges.
 add_subdirectory(evidence)
 add_subdirectory(report)
+add_subdirectory(import)
 add_subdirectory(cli)

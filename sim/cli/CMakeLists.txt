@@ -4,6 +4,8 @@ cao_folder(cli
     document
     evidence
     report
+    fleet
+    import
   LINKS CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(cao_cli PRIVATE CAO_VERSION="${PROJECT_VERSION}")
 

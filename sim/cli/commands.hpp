@@ -12,6 +12,7 @@ Command api_cost_command();
 Command acquisition_command();
 Command record_command();
 Command fit_command();
+Command import_command();
 
 /// In the order that help lists them.
 inline std::vector<Command> all_commands() {
@@ -23,6 +24,7 @@ inline std::vector<Command> all_commands() {
   commands.push_back(acquisition_command());
   commands.push_back(record_command());
   commands.push_back(fit_command());
+  commands.push_back(import_command());
   return commands;
 }
 

@@ -1,0 +1,1 @@
+cao_folder(import USES scenario LINKS simdjson::simdjson)
