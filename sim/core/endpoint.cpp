@@ -2,107 +2,155 @@
 
 #include <array>
 
+#include "core/digits.hpp"
 #include "core/hash.hpp"
 
 namespace cao {
 namespace {
 
-constexpr std::string_view kId = "{id}";
+/// Segments are compared by hash, because every request is read twice, once by each end.
+struct Segment {
+  std::string_view text;
+  std::uint64_t hash = 0;
+};
+
+/// Takes the first segment off a path that starts with a slash.
+constexpr Segment take_segment(std::string_view& path) {
+  if (path.empty()) return {};
+  const char* const begin = path.data() + 1;
+  const char* const limit = path.data() + path.size();
+  const char* end = begin;
+  std::uint64_t hash = 1;
+  for (; end != limit && *end != '/'; ++end) hash = hash * 257 + static_cast<unsigned char>(*end);
+  path = {end, limit};
+  return {{begin, end}, hash};
+}
+
+consteval Segment segment_of(std::string_view path) { return take_segment(path); }
+
+constexpr std::uint64_t fold(std::uint64_t hash, const Segment& next) {
+  return hash * kGoldenGamma + next.hash;
+}
+
+consteval std::uint64_t hash_segments(std::string_view path) {
+  std::uint64_t hash = 0;
+  while (!path.empty()) hash = fold(hash, take_segment(path));
+  return hash;
+}
+
+constexpr Segment kId = segment_of("/{id}");
+constexpr Segment kName = segment_of("/{name}");
+constexpr std::string_view kRepositoryScope = "/repos/{owner}/{repo}";
+constexpr int kMostSegments = 6;
 
 /// A path as its owner part and the segments after it, with what varies between calls replaced.
 struct Shape {
   std::string_view scope;  // The template of the owner part; empty where there is none.
-  std::string_view owner;
+  std::int64_t repository_id = kNotDigits;
+  std::uint64_t owner = 0;
+  std::uint64_t segments = 0;  // As hash_segments() gives it.
+  std::uint64_t first = 0;
+  std::string_view last;
   std::int64_t first_id = 0;
-  std::array<std::string_view, 6> segments;
-  std::size_t size = 0;
-
-  [[nodiscard]] bool is(std::initializer_list<std::string_view> wanted) const {
-    return std::ranges::equal(std::span{segments}.first(size), wanted);
-  }
 };
-
-constexpr std::string_view kRepositoryScope = "/repos/{owner}/{repo}";
-
-std::string_view take_segment(std::string_view& path) {
-  std::size_t end = 1;
-  while (end < path.size() && path[end] != '/') ++end;
-  const std::string_view segment = path.empty() ? path : path.substr(1, end - 1);
-  path.remove_prefix(std::min(end, path.size()));
-  return segment;
-}
 
 bool is_commit_hash(std::string_view segment) {
   return segment.size() >= 40 && segment.find_first_not_of("0123456789abcdef") == std::string_view::npos;
 }
 
 /// Whether the rest of a path after this segment is a name that the user chose.
-bool names_follow(std::string_view segment) {
-  static constexpr auto kBeforeNames = std::to_array<std::string_view>(
-      {"contents", "branches", "labels", "ref", "refs", "matching-refs", "tags", "compare", "collaborators",
-       "members", "memberships", "teams", "environments", "secrets", "variables", "tarball", "zipball"});
+bool names_follow(std::uint64_t segment) {
+  static constexpr auto kBeforeNames =
+      std::to_array({hash_segments("/contents"), hash_segments("/branches"), hash_segments("/labels"),
+                     hash_segments("/ref"), hash_segments("/refs"), hash_segments("/matching-refs"),
+                     hash_segments("/tags"), hash_segments("/compare"), hash_segments("/collaborators"),
+                     hash_segments("/members"), hash_segments("/memberships"), hash_segments("/teams"),
+                     hash_segments("/environments"), hash_segments("/secrets"), hash_segments("/variables"),
+                     hash_segments("/tarball"), hash_segments("/zipball")});
   return std::ranges::find(kBeforeNames, segment) != kBeforeNames.end();
 }
 
 void take_scope(std::string_view& path, Shape& shape) {
-  struct Scope {
-    std::string_view prefix, pattern;
-    int segments;
+  const auto take = [&](std::string_view prefix, std::string_view scope) {
+    if (!path.starts_with(prefix)) return false;
+    path.remove_prefix(prefix.size() - 1);
+    const Segment owner = take_segment(path);
+    shape.scope = scope;
+    shape.owner = owner.hash;
+    if (prefix == "/repositories/") shape.repository_id = parse_digits(owner.text);
+    return true;
   };
-  static constexpr auto kScopes = std::to_array<Scope>({{"/repos/", kRepositoryScope, 2},
-                                                        {"/repositories/", kRepositoryScope, 1},
-                                                        {"/orgs/", "/orgs/{org}", 1},
-                                                        {"/users/", "/users/{user}", 1}});
-  for (const Scope& scope : kScopes) {
-    if (!path.starts_with(scope.prefix)) continue;
-    path.remove_prefix(scope.prefix.size() - 1);
-    const std::string_view from = path;
-    for (int i = 0; i < scope.segments; ++i) take_segment(path);
-    shape.scope = scope.pattern;
-    shape.owner = from.substr(1, from.size() - path.size() - 1);
-    return;
+  if (take("/repos/", kRepositoryScope)) {
+    shape.owner = fold(shape.owner, take_segment(path));
+  } else if (!take("/repositories/", kRepositoryScope) && !take("/orgs/", "/orgs/{org}")) {
+    take("/users/", "/users/{user}");
   }
 }
 
-Shape shape_of(std::string_view target) {
+/// Calls `visit` with each segment after the owner part, as the template has it.
+template <typename Visitor>
+Shape shape_of(std::string_view target, Visitor visit) {
   std::string_view path = path_of(target);
   if (path.starts_with("/api/")) path.remove_prefix(path.starts_with("/api/v3/") ? 7 : 4);
   Shape shape;
   take_scope(path, shape);
-  while (path.size() > 1 && shape.size < shape.segments.size()) {
-    std::string_view segment = take_segment(path);
-    if (shape.size > 0 && names_follow(shape.segments[shape.size - 1])) {
-      segment = "{name}";
+  Segment segment;
+  for (int count = 0; count < kMostSegments && path.size() > 1; ++count) {
+    const bool is_name = count > 0 && segment.hash != kId.hash && names_follow(segment.hash);
+    segment = take_segment(path);
+    if (is_name) {
+      segment = kName;
       path = {};
-    } else if (const auto id = parse_exactly<std::int64_t>(segment); id || is_commit_hash(segment)) {
-      if (shape.first_id == 0) shape.first_id = id.value_or(0);
+    } else if (const std::int64_t id = parse_digits(segment.text);
+               id != kNotDigits || is_commit_hash(segment.text)) {
+      if (shape.first_id == 0 && id != kNotDigits) shape.first_id = id;
       segment = kId;
     }
-    shape.segments[shape.size++] = segment;
+    if (count == 0) shape.first = segment.hash;
+    shape.segments = fold(shape.segments, segment);
+    visit(segment.text);
   }
+  shape.last = segment.text;
   return shape;
 }
 
-Resource resource_of(const Shape& shape) {
-  if (shape.scope == kRepositoryScope) {
-    if (shape.is({"issues", kId, "comments"})) return Resource::kIssueComments;
-    if (shape.is({"issues"})) return Resource::kIssues;
-    if (shape.is({"pulls"})) return Resource::kPulls;
-    return shape.is({"pulls", kId, "files"}) ? Resource::kPullFiles : Resource::kOther;
+Resource resource_in_repository(const Shape& shape) {
+  switch (shape.segments) {
+    case hash_segments("/issues/{id}/comments"):
+      return Resource::kIssueComments;
+    case hash_segments("/issues"):
+      return Resource::kIssues;
+    case hash_segments("/pulls"):
+      return Resource::kPulls;
+    case hash_segments("/pulls/{id}/files"):
+      return Resource::kPullFiles;
+    default:
+      return Resource::kOther;
   }
+}
+
+Resource resource_of(const Shape& shape) {
+  if (shape.scope == kRepositoryScope) return resource_in_repository(shape);
   if (!shape.scope.empty()) return Resource::kOther;
-  if (shape.is({"graphql"})) return Resource::kGraphql;
-  if (shape.is({"rate_limit"})) return Resource::kRateLimit;
-  if (shape.is({"app", "installations", kId, "access_tokens"})) return Resource::kAccessTokens;
-  if (shape.segments[0] != "search") return Resource::kOther;
-  return shape.segments[1] == "code" ? Resource::kCodeSearch : Resource::kSearch;
+  switch (shape.segments) {
+    case hash_segments("/graphql"):
+      return Resource::kGraphql;
+    case hash_segments("/rate_limit"):
+      return Resource::kRateLimit;
+    case hash_segments("/app/installations/{id}/access_tokens"):
+      return Resource::kAccessTokens;
+    case hash_segments("/search/code"):
+      return Resource::kCodeSearch;
+    default:
+      return shape.first == hash_segments("/search") ? Resource::kSearch : Resource::kOther;
+  }
 }
 
 /// GitHub does not list what is content. The operations that it says send notifications stand in.
 Content created_by_post(const Shape& shape, Resource resource) {
   if (resource == Resource::kIssues) return Content::kIssue;
   if (resource == Resource::kPulls) return Content::kPull;
-  const std::string_view last = shape.size == 0 ? "" : shape.segments[shape.size - 1];
+  const std::string_view last = shape.last;
   if (last == "comments" || last == "replies") return Content::kComment;
   const bool notifies = last == "reviews" || last == "releases" || last == "discussions" ||
                         last == "invitations" || last == "requested_reviewers" || last == "sub_issues";
@@ -144,14 +192,13 @@ std::string_view Endpoint::pool() const {
 }
 
 Endpoint endpoint_of(const Request& request) {
-  const Shape shape = shape_of(request.target);
+  const Shape shape = shape_of(request.target, [](std::string_view /*segment*/) {});
   Endpoint endpoint{.resource = resource_of(shape), .number = shape.first_id};
-  const auto repository_id = parse_exactly<std::uint64_t>(shape.owner);
   // 53 bits, so that the hash can serve as the id in JSON.
-  endpoint.repository = repository_id ? *repository_id : hash_text(shape.owner) >> 11;
-  endpoint.route = combine(static_cast<std::uint64_t>(request.method), shape.scope.size());
-  for (std::size_t i = 0; i < shape.size; ++i)
-    endpoint.route = hash_text(shape.segments[i], endpoint.route + 1);
+  endpoint.repository = shape.repository_id != kNotDigits ? static_cast<std::uint64_t>(shape.repository_id)
+                                                          : scramble(shape.owner) >> 11;
+  endpoint.route =
+      combine(shape.segments, static_cast<std::uint64_t>(request.method) << 8 | shape.scope.size());
   if (endpoint.is_graphql()) {
     endpoint.writes = has_mutation(request.body);
     if (endpoint.writes) endpoint.creates = created_by_mutation(request.body);
@@ -163,9 +210,9 @@ Endpoint endpoint_of(const Request& request) {
 }
 
 std::string route_template(std::string_view target) {
-  const Shape shape = shape_of(target);
-  std::string route{shape.scope};
-  for (std::size_t i = 0; i < shape.size; ++i) route.append("/").append(shape.segments[i]);
+  std::string route;
+  const Shape shape = shape_of(target, [&](std::string_view segment) { route.append("/").append(segment); });
+  route.insert(0, shape.scope);
   return route.empty() ? "/" : route;
 }
 

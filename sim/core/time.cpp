@@ -6,6 +6,8 @@
 #include <array>
 #include <cmath>
 
+#include "core/digits.hpp"
+
 namespace cao {
 namespace {
 
@@ -37,25 +39,22 @@ std::optional<WallTime> from_civil(const Civil& at) {
   return chrono::sys_days{date} + chrono::seconds{at.hour * 3600 + at.minute * 60 + at.second};
 }
 
-/// The number in `count` digits at `from`, or -1.
-int digits_at(std::string_view text, std::size_t from, std::size_t count) {
-  if (from + count > text.size()) return -1;
-  int value = 0;
-  for (std::size_t i = from; i < from + count; ++i) {
-    if (text[i] < '0' || text[i] > '9') return -1;
-    value = value * 10 + (text[i] - '0');
-  }
-  return value;
+/// The number in `Count` digits at `from`, or -1.
+template <std::size_t Count>
+int digits_at(std::string_view text, std::size_t from) {
+  return static_cast<int>(from + Count > text.size() ? kNotDigits : parse_digits({&text[from], Count}));
 }
 
-void put_digits(char* at, int value, int count) {
-  for (int i = count - 1; i >= 0; --i, value /= 10) at[i] = static_cast<char>('0' + value % 10);
+template <int Count>
+void put_digits(char* at, int value) {
+  if constexpr (Count > 1) put_digits<Count - 1>(at, value / 10);
+  at[Count - 1] = static_cast<char>('0' + static_cast<unsigned>(value) % 10);
 }
 
 void put_clock(char* at, const Civil& civil) {
-  put_digits(at, civil.hour, 2);
-  put_digits(at + 3, civil.minute, 2);
-  put_digits(at + 6, civil.second, 2);
+  put_digits<2>(at, civil.hour);
+  put_digits<2>(at + 3, civil.minute);
+  put_digits<2>(at + 6, civil.second);
 }
 
 std::optional<Duration> parse_zone(std::string_view zone) {
@@ -63,8 +62,8 @@ std::optional<Duration> parse_zone(std::string_view zone) {
   if (zone.empty() || zone == "Z" || zone == "z" || zone == "UTC") return Duration{0};
   if (zone[0] != '+' && zone[0] != '-') return std::nullopt;
   if (zone.size() != 5 && !(zone.size() == 6 && zone[3] == ':')) return std::nullopt;
-  const int hours = digits_at(zone, 1, 2);
-  const int minutes = digits_at(zone, zone.size() - 2, 2);
+  const int hours = digits_at<2>(zone, 1);
+  const int minutes = digits_at<2>(zone, zone.size() - 2);
   if (hours < 0 || minutes < 0) return std::nullopt;
   return chrono::minutes{(zone[0] == '-' ? -1 : 1) * (hours * 60 + minutes)};
 }
@@ -99,10 +98,10 @@ void append_http_date(std::string& out, WallTime time) {
   const Civil civil = to_civil(time);
   const std::size_t weekday = chrono::weekday{chrono::floor<chrono::days>(time)}.c_encoding();
   auto text = std::to_array("Www, DD Mmm YYYY hh:mm:ss GMT");
-  kWeekdays.copy(text.data(), 3, weekday * 3);
-  put_digits(&text[5], civil.day, 2);
-  kMonths.copy(&text[8], 3, static_cast<std::size_t>(civil.month - 1) * 3);
-  put_digits(&text[12], civil.year, 4);
+  std::copy_n(&kWeekdays[weekday * 3], 3, text.data());
+  put_digits<2>(&text[5], civil.day);
+  std::copy_n(&kMonths[static_cast<std::size_t>(civil.month - 1) * 3], 3, &text[8]);
+  put_digits<4>(&text[12], civil.year);
   put_clock(&text[17], civil);
   out.append(text.data(), text.size() - 1);
 }
@@ -111,16 +110,16 @@ std::optional<WallTime> parse_http_date(std::string_view text) {
   if (text.size() != 29 || !text.ends_with(" GMT")) return std::nullopt;
   const std::size_t month = kMonths.find(text.substr(8, 3));
   if (month == std::string_view::npos || month % 3 != 0) return std::nullopt;
-  return from_civil({digits_at(text, 12, 4), static_cast<int>(month / 3 + 1), digits_at(text, 5, 2),
-                     digits_at(text, 17, 2), digits_at(text, 20, 2), digits_at(text, 23, 2)});
+  return from_civil({digits_at<4>(text, 12), static_cast<int>(month / 3 + 1), digits_at<2>(text, 5),
+                     digits_at<2>(text, 17), digits_at<2>(text, 20), digits_at<2>(text, 23)});
 }
 
 void append_iso_time(std::string& out, WallTime time) {
   const Civil civil = to_civil(time);
   auto text = std::to_array("YYYY-MM-DDThh:mm:ssZ");
-  put_digits(text.data(), civil.year, 4);
-  put_digits(&text[5], civil.month, 2);
-  put_digits(&text[8], civil.day, 2);
+  put_digits<4>(text.data(), civil.year);
+  put_digits<2>(&text[5], civil.month);
+  put_digits<2>(&text[8], civil.day);
   put_clock(&text[11], civil);
   out.append(text.data(), text.size() - 1);
 }
@@ -133,22 +132,22 @@ std::string format_iso_time(WallTime time) {
 
 std::optional<WallTime> parse_iso_time(std::string_view text) {
   if (text.size() < 10 || text[4] != '-' || text[7] != '-') return std::nullopt;
-  Civil civil{digits_at(text, 0, 4), digits_at(text, 5, 2), digits_at(text, 8, 2)};
+  Civil civil{digits_at<4>(text, 0), digits_at<2>(text, 5), digits_at<2>(text, 8)};
   if (text.size() == 10) return from_civil(civil);
   if (text.size() < 16 || (text[10] != 'T' && text[10] != 't' && text[10] != ' ') || text[13] != ':') {
     return std::nullopt;
   }
-  civil.hour = digits_at(text, 11, 2);
-  civil.minute = digits_at(text, 14, 2);
+  civil.hour = digits_at<2>(text, 11);
+  civil.minute = digits_at<2>(text, 14);
   std::size_t next = 16;
   if (text.substr(next).starts_with(':')) {
-    civil.second = digits_at(text, 17, 2);
+    civil.second = digits_at<2>(text, 17);
     next = std::min<std::size_t>(19, text.size());
   }
   Duration fraction{0};
   if (text.substr(next).starts_with('.')) {
-    for (Duration place = 100ms; digits_at(text, ++next, 1) >= 0; place /= 10) {
-      fraction += digits_at(text, next, 1) * place;
+    for (Duration place = 100ms; digits_at<1>(text, ++next) >= 0; place /= 10) {
+      fraction += digits_at<1>(text, next) * place;
     }
   }
   const auto local = from_civil(civil);

@@ -1,6 +1,6 @@
 #include "github/wire.hpp"
 
-#include <fmt/core.h>
+#include <fmt/compile.h>
 
 #include <cstring>
 
@@ -32,7 +32,7 @@ class LineBuffer {
     return *this;
   }
   LineBuffer& operator<<(std::int64_t value) {
-    end_ = std::to_chars(end_, end_ + 20, value).ptr;
+    end_ = fmt::format_to(end_, FMT_COMPILE("{}"), value);
     return *this;
   }
   void append_to(std::string& out) const {
