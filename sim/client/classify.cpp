@@ -3,6 +3,7 @@
 #include <array>
 
 #include "client/json.hpp"
+#include "core/digits.hpp"
 
 namespace cao::client {
 namespace {
@@ -11,22 +12,32 @@ namespace {
 constexpr std::int64_t kMostSeconds = 100'000'000'000;
 
 std::optional<std::chrono::seconds> parse_seconds(std::string_view text) {
-  const auto value = parse_exactly<std::int64_t>(text);
-  if (!value || *value < 0 || *value > kMostSeconds) return std::nullopt;
-  return std::chrono::seconds{*value};
+  const std::int64_t value = parse_digits(text);
+  if (value == kNotDigits || value > kMostSeconds) return std::nullopt;
+  return std::chrono::seconds{value};
+}
+
+constexpr std::string_view kQuotaPrefix = "x-ratelimit-";
+
+void read_quota_header(std::string_view name, std::string_view value, Verdict& verdict) {
+  if (equals_ignoring_case(name, "remaining")) {
+    if (const std::int64_t remaining = parse_digits(value); remaining != kNotDigits)
+      verdict.remaining = remaining;
+  } else if (equals_ignoring_case(name, "reset")) {
+    if (const auto seconds = parse_seconds(value)) verdict.reset = WallTime{*seconds};
+  } else if (equals_ignoring_case(name, "resource")) {
+    verdict.pool = value;
+  }
 }
 
 void read_headers(const Headers& headers, WallTime local_time, Verdict& verdict) {
   std::string_view retry_after;
   headers.for_each([&](std::string_view name, std::string_view value) {
-    if (equals_ignoring_case(name, "date")) {
-      verdict.date = parse_http_date(value);
-    } else if (equals_ignoring_case(name, "x-ratelimit-remaining")) {
-      verdict.remaining = parse_exactly<std::int64_t>(value);
-    } else if (equals_ignoring_case(name, "x-ratelimit-reset")) {
-      if (const auto seconds = parse_seconds(value)) verdict.reset = WallTime{*seconds};
-    } else if (equals_ignoring_case(name, "x-ratelimit-resource")) {
-      verdict.pool = value;
+    if (name.size() > kQuotaPrefix.size()) {
+      if (equals_ignoring_case(name.substr(0, kQuotaPrefix.size()), kQuotaPrefix))
+        read_quota_header(name.substr(kQuotaPrefix.size()), value, verdict);
+    } else if (equals_ignoring_case(name, "date")) {
+      if (const auto date = parse_http_date(value)) verdict.date = *date;
     } else if (equals_ignoring_case(name, "retry-after")) {
       retry_after = value;
     } else if (equals_ignoring_case(name, "etag")) {
@@ -103,14 +114,24 @@ Kind graphql_kind(const std::string& body, Verdict& verdict) {
   return type == "FORBIDDEN" || type == "INSUFFICIENT_SCOPES" ? Kind::kForbidden : Kind::kValidation;
 }
 
-/// For 403, 422 and 429, the statuses that a limit can hide behind.
-Kind possible_limit_kind(const std::string& body, Verdict& verdict) {
-  Wording wording;
+/// A limit refuses in the same words again and again, so this thread's last reading is kept.
+const Wording& wording_of(const std::string& body) {
+  thread_local std::pair<std::string, Wording> last;
+  auto& [text, wording] = last;
+  if (body == text) return wording;
+  text = body;
+  wording = {};
   if (const auto complaint = json::read_complaint(body)) {
     wording.read(*complaint);
   } else {
     wording.read(body);
   }
+  return wording;
+}
+
+/// For 403, 422 and 429, the statuses that a limit can hide behind.
+Kind possible_limit_kind(const std::string& body, Verdict& verdict) {
+  const Wording& wording = wording_of(body);
   verdict.signs |= wording.signs;
   if (const auto limit = wording.limit()) return *limit;
   if (verdict.status == 422) return Kind::kValidation;
@@ -134,13 +155,14 @@ Kind kind_of(const Response& response, bool graphql, Verdict& verdict) {
   return Kind::kValidation;
 }
 
-std::optional<Duration> least_wait(const Verdict& verdict, WallTime local_time) {
-  std::optional<Duration> wait = verdict.retry_after;
-  if (verdict.reset && (verdict.remaining == 0 || verdict.kind == Kind::kPrimaryLimit)) {
-    wait = std::max(wait.value_or(0s), *verdict.reset - verdict.date.value_or(local_time));
+void set_least_wait(Verdict& verdict, WallTime local_time) {
+  const bool until_reset = verdict.reset && (verdict.remaining == 0 || verdict.kind == Kind::kPrimaryLimit);
+  if (until_reset || verdict.retry_after) {
+    const Duration to_reset = until_reset ? *verdict.reset - verdict.date.value_or(local_time) : 0s;
+    verdict.wait = std::max<Duration>({1s, to_reset, verdict.retry_after.value_or(0s)});
+  } else if (verdict.refused()) {
+    verdict.wait = kFallbackWait;
   }
-  if (wait) return std::max<Duration>(*wait, 1s);
-  return verdict.refused() ? std::optional{kFallbackWait} : std::nullopt;
 }
 
 }  // namespace
@@ -158,7 +180,7 @@ Verdict classify(const Response& response, bool graphql, WallTime local_time) {
   // A 401 carries the anonymous pool's numbers, not the token's.
   if (response.status == 401) verdict.remaining.reset();
   verdict.kind = kind_of(response, graphql, verdict);
-  verdict.wait = least_wait(verdict, local_time);
+  set_least_wait(verdict, local_time);
   if (verdict.refused()) verdict.signs |= kLimit;
   if (verdict.kind == Kind::kServerError) verdict.signs |= kServerError;
   if (verdict.kind == Kind::kNoReply) verdict.signs |= kNoReply;
