@@ -22,15 +22,15 @@ Account::Account(const Settings& settings, const Identity& identity, Usage* usag
   for (const auto& [limit, units] : identity.used) note_level(usage_[limit], add(limit, 0, units, Instant{}));
 }
 
-Counter& Account::counter_for(LimitId limit, std::uint64_t route, Instant now) {
-  if (limit == kRestPoints && routes_.size() > routes_before_pruning_) {
+Counter& Account::counter_of_route(std::uint64_t route, Instant now) {
+  if (last_route_ != nullptr && last_route_->first == route) return last_route_->second;
+  if (routes_.size() > routes_before_pruning_) {
     for (auto& entry : routes_) entry.second.expire(now);
     std::erase_if(routes_, [](const auto& entry) { return entry.second.used() == 0; });
     routes_before_pruning_ = 2 * routes_.size() + 64;
   }
-  Counter& counter = limit == kRestPoints ? routes_[route] : tallies_[limit].counter;
-  counter.expire(now);
-  return counter;
+  last_route_ = &*routes_.try_emplace(route).first;
+  return last_route_->second;
 }
 
 std::int64_t Account::in_flight_at(Instant now) {

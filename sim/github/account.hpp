@@ -46,7 +46,12 @@ class Account {
     Instant blocked_until;
   };
 
-  Counter& counter_for(LimitId limit, std::uint64_t route, Instant now);
+  Counter& counter_for(LimitId limit, std::uint64_t route, Instant now) {
+    Counter& counter = limit == kRestPoints ? counter_of_route(route, now) : tallies_[limit].counter;
+    counter.expire(now);
+    return counter;
+  }
+  Counter& counter_of_route(std::uint64_t route, Instant now);
   std::int64_t in_flight_at(Instant now);
   std::int64_t add(LimitId limit, std::uint64_t route, std::int64_t units, Instant now);
   LimitId refuse(LimitId limit, Instant now, Instant room_at);
@@ -59,6 +64,7 @@ class Account {
   Usage* usage_;
   std::vector<Tally> tallies_;
   std::unordered_map<std::uint64_t, Counter> routes_;
+  std::pair<const std::uint64_t, Counter>* last_route_ = nullptr;  // Every request asks for its route twice.
   std::size_t routes_before_pruning_ = 64;
   std::priority_queue<Instant, std::vector<Instant>, std::greater<>> replies_due_;
   Instant block_ends_;

@@ -13,7 +13,10 @@ namespace cao::github {
 class Counter {
  public:
   void expire(Instant now) {
-    while (!batches_.empty() && batches_.front().expires <= now) used_ -= batches_.pop().units;
+    while (first_expires_ <= now) {
+      used_ -= batches_.pop().units;
+      first_expires_ = batches_.empty() ? Instant::max() : batches_.front().expires;
+    }
   }
 
   void add(Instant now, std::int64_t units, Duration window, bool fixed) {
@@ -22,6 +25,7 @@ class Counter {
       batches_.back().units += units;
     } else {
       batches_.push({now + window, units});
+      first_expires_ = batches_.front().expires;
     }
   }
 
@@ -39,6 +43,7 @@ class Counter {
   };
 
   Fifo<Batch> batches_;
+  Instant first_expires_ = Instant::max();  // Kept here, so that a refusal never has to reach into the queue.
   std::int64_t used_ = 0;
 };
 
