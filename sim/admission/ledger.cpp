@@ -21,7 +21,11 @@ bool holds_back(const Pause& pause, const Change& request) {
 Window& window_for(Ledger& ledger, const Charge& charge, Instant now) {
   auto found = std::ranges::find(ledger.windows, charge.key, &Window::key);
   if (found == ledger.windows.end()) {
-    if (ledger.windows.size() >= kWindowsBeforePruning) ledger.prune(now);
+    if (ledger.windows.size() >= std::max(kWindowsBeforePruning, ledger.windows.capacity())) {
+      ledger.prune(now);
+      // Room for as many again, so that pruning costs each request a constant.
+      ledger.windows.reserve(2 * ledger.windows.size());
+    }
     found = ledger.windows.insert(ledger.windows.end(), Window{.key = charge.key});
   }
   found->length = charge.window;
