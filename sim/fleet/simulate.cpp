@@ -40,7 +40,11 @@ Outcome simulate(const scenario::Scenario& scenario, std::uint64_t seed, const O
   if (options.timeline_span) timeline.emplace(*options.timeline_span, scenario.github, server, tally);
 
   bool stopped = false;
-  while (!stopped && (jobs.alive() > 0 || !launcher.finished())) {
+  for (std::int64_t events = 0; !stopped && (jobs.alive() > 0 || !launcher.finished()); ++events) {
+    if (events == options.most_events) {
+      throw InputError{"the run passes " + group_digits(events) +
+                       " events; launch fewer jobs or let them give up sooner"};
+    }
     const auto event = agenda.next();
     ensure(event.has_value(), "a job that is alive has something coming");
     if (agenda.now() > kEndOfTime)

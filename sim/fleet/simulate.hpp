@@ -13,6 +13,8 @@ struct Options {
   enum class Stop : std::uint8_t { kAtEnd, kAtHarm, kAtHarmOrRefusal };
 
   Stop stop = Stop::kAtEnd;
+  /// Past this many events it throws InputError. Retries can take a run far beyond its expected work.
+  std::int64_t most_events = 2'000'000'000;
   Listener* listener = nullptr;
   /// Records a timeline over this span, which an earlier run of the same seed tells.
   std::optional<Duration> timeline_span;

@@ -76,9 +76,10 @@ std::string to_text(const study::RunResult& result, const std::vector<std::strin
   if (result.capacity) text += maxima_text(*result.capacity);
   if (result.fixes_tried) {
     text += "\nWhat to change (each alone is healthy on every seed)\n";
-    text += result.fixes.empty()
-                ? wrapped("No single change to scale, launch, runners, policy or identity is enough.")
-                : text_table(fix_rows(result), kIndent);
+    text += result.fixes.empty() ? wrapped(
+                                       "None of the changes to scale, launch, runners, policy or identity "
+                                       "that were tried is enough.")
+                                 : text_table(fix_rows(result), kIndent);
   }
   text += '\n';
   if (const std::string sure = how_sure(result); !sure.empty()) text += wrapped("How sure: " + sure, "");

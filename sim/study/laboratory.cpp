@@ -12,6 +12,8 @@ namespace {
 constexpr double kWorkAlwaysAllowed = 6e6;
 constexpr double kRunsInTrial = 4;
 constexpr double kTrialsInStage = 6;
+/// Room for waits and retries, which expected work leaves out.
+constexpr double kEventsInWork = 6;
 
 }  // namespace
 
@@ -63,10 +65,14 @@ std::optional<Trial> Laboratory::run_trial(const Flags& flags, fleet::Options::S
   const auto scenario = changed(flags);
   if (!scenario) return std::nullopt;
   const double in_seed = scenario::expected_work(*scenario);
-  if (in_seed * static_cast<double>(seeds_.count) > std::min(most_in_trial_, allowance_)) return std::nullopt;
+  if (in_seed * static_cast<double>(seeds_.count) > std::min(most_in_trial_, allowance_)) {
+    ++trials_given_up_;
+    return std::nullopt;
+  }
   if (seeds_.progress) seeds_.progress(stage_, ++trials_in_stage_, 0);
   try {
-    Trial tried = trial(*scenario, seeds_, stop);
+    Trial tried = trial(*scenario, seeds_,
+                        {stop, static_cast<std::int64_t>(kEventsInWork * most_in_trial_) / seeds_.count});
     allowance_ -=
         in_seed * static_cast<double>(tried.failure
                                           ? static_cast<std::int64_t>(tried.failure->seed - seeds_.first) + 1
@@ -74,6 +80,7 @@ std::optional<Trial> Laboratory::run_trial(const Flags& flags, fleet::Options::S
     return tried;
   } catch (const InputError&) {
     allowance_ -= most_in_trial_;
+    ++trials_given_up_;
     return std::nullopt;
   } catch (BrokenRun& broken) {
     broken.flags.insert(broken.flags.begin(), flags.begin(), flags.end());

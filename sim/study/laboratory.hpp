@@ -32,6 +32,9 @@ class Laboratory {
   const Trial* attempt(const Flags& flags, fleet::Options::Stop stop);
   Passes passes(const Flags& flags, fleet::Options::Stop stop);
 
+  /// How many attempts were too much work.
+  [[nodiscard]] std::int64_t trials_given_up() const { return trials_given_up_; }
+
   /// Starts a stage, with a fresh allowance of work.
   void begin(std::string stage);
 
@@ -45,6 +48,7 @@ class Laboratory {
   double allowance_ = 0;
   std::string stage_;
   std::int64_t trials_in_stage_ = 0;
+  std::int64_t trials_given_up_ = 0;
   std::map<std::pair<Flags, fleet::Options::Stop>, Trial> tried_;
 };
 

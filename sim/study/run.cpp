@@ -47,6 +47,10 @@ RunResult run(const scenario::Source& given, const RunOptions& options) {
     result.fixes_tried = !result.healthy();
     if (result.fixes_tried) result.fixes = find_fixes(laboratory, result);
     result.variants = try_other_settings(laboratory, result);
+    if (laboratory.trials_given_up() > 0) {
+      result.assumptions.emplace_back(
+          "Some scales or changes were too much work to simulate, and are left out.");
+    }
   }
   check_whole_run(scenario.expectations, options.search, result);
   return result;

@@ -140,6 +140,14 @@ TEST(Fixes, SlowALaunchOrAddRunnersButNeverAnAccount) {
   EXPECT_THAT(run_of("fleets: {a: {steps: [{read: 1}]}}").fixes, IsEmpty());
 }
 
+TEST(Fixes, SayWhenRetriesMakeOneTooMuchWorkToTry) {
+  const RunResult result = run(
+      Source::parse("github: {faults: [{respond: 500}]}\nfleets: {a: {timeout: 99d, steps: [{read: 1}]}}"),
+      {.seeds = 500});
+  EXPECT_THAT(result.fixes, IsEmpty());
+  EXPECT_THAT(result.assumptions, Contains(HasSubstr("too much work")));
+}
+
 TEST(Sensitivity, SaysWhenTheVerdictRestsOnShortBlocks) {
   const RunResult result = run_of("fleets: {a: {policy: paced, jobs: 6, steps: [{comment: 14}]}}");
   EXPECT_TRUE(result.healthy());

@@ -67,11 +67,11 @@ Sweep sweep(const scenario::Scenario& scenario, const Seeds& seeds) {
   return swept;
 }
 
-Trial trial(const scenario::Scenario& scenario, const Seeds& seeds, fleet::Options::Stop stop) {
+Trial trial(const scenario::Scenario& scenario, const Seeds& seeds, const fleet::Options& options) {
   Trial tried;
   std::vector<double> finishes(static_cast<std::size_t>(seeds.count));
   std::mutex mutex;
-  for_each_seed(scenario, seeds, {.stop = stop}, [&](std::size_t index, fleet::Outcome outcome) {
+  for_each_seed(scenario, seeds, options, [&](std::size_t index, fleet::Outcome outcome) {
     const fleet::Metrics& metrics = outcome.metrics;
     const bool passes = !outcome.stopped_early && metrics.healthy();
     finishes[index] = to_seconds(metrics.finished_at);

@@ -45,6 +45,6 @@ struct Trial {
   Duration median_finish{};
   std::int64_t most_refused = 0;
 };
-Trial trial(const scenario::Scenario& scenario, const Seeds& seeds, fleet::Options::Stop stop);
+Trial trial(const scenario::Scenario& scenario, const Seeds& seeds, const fleet::Options& options);
 
 }  // namespace cao::study
