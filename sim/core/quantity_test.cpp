@@ -42,6 +42,7 @@ TEST(Time, DatesReadBack) {
   EXPECT_EQ(parse_http_date(http), time);
   EXPECT_EQ(format_iso_time(time), "2023-11-14T22:13:20Z");
   EXPECT_EQ(parse_iso_time("2023-11-14 23:13:20.25 +0100"), time + 250ms);
+  EXPECT_EQ(parse_iso_time("2023-11-14 20:13:20-02"), time);
   EXPECT_EQ(parse_iso_time("2023-02-30"), std::nullopt);
 }
 

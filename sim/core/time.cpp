@@ -61,9 +61,9 @@ std::optional<Duration> parse_zone(std::string_view zone) {
   while (zone.starts_with(' ')) zone.remove_prefix(1);
   if (zone.empty() || zone == "Z" || zone == "z" || zone == "UTC") return Duration{0};
   if (zone[0] != '+' && zone[0] != '-') return std::nullopt;
-  if (zone.size() != 5 && !(zone.size() == 6 && zone[3] == ':')) return std::nullopt;
+  if (zone.size() != 3 && zone.size() != 5 && !(zone.size() == 6 && zone[3] == ':')) return std::nullopt;
   const int hours = digits_at<2>(zone, 1);
-  const int minutes = digits_at<2>(zone, zone.size() - 2);
+  const int minutes = zone.size() == 3 ? 0 : digits_at<2>(zone, zone.size() - 2);
   if (hours < 0 || minutes < 0) return std::nullopt;
   return chrono::minutes{(zone[0] == '-' ? -1 : 1) * (hours * 60 + minutes)};
 }
