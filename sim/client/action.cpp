@@ -32,6 +32,8 @@ std::string describe(const Result& result) {
       return "the remaining quota is unknown or does not cover the grant";
     case Failure::kUnreadable:
       return reply + " with a body that is not the expected JSON";
+    case Failure::kAbandoned:
+      return "stopped before it ended";
     default:
       return last;
   }

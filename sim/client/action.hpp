@@ -41,6 +41,7 @@ enum class Failure : std::uint8_t {
   kOverGrant,
   kDeferred,    ///< Admission did not let the job start.
   kUnreadable,  ///< A success whose body was not what GitHub sends.
+  kAbandoned,   ///< Its driver stopped it.
 };
 
 enum class Delivery : std::uint8_t { kDelivered, kNotDelivered, kUnknown };

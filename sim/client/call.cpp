@@ -113,7 +113,7 @@ void Call::make_conditional() {
   if (cached_) request.headers.add(kIfNoneMatch, cached_->etag);
 }
 
-Action Call::on_response(Instant now, const Response& response) {
+Action Call::on_response(Instant now, const Response& response, bool may_have_arrived) {
   const Verdict verdict = classify(response, endpoint_.is_graphql(), context_.transport->clock.at(now));
   result_.kind = verdict.kind;
   result_.status = verdict.status;
@@ -126,7 +126,7 @@ Action Call::on_response(Instant now, const Response& response) {
     return finish(Failure::kNone);
   }
   cached_.reset();
-  return follow_redirect(verdict) ? advance(now) : on_failure(now, verdict);
+  return follow_redirect(verdict) ? advance(now) : on_failure(now, verdict, may_have_arrived);
 }
 
 void Call::learn_from(const Verdict& verdict, const Response& response, Instant now) {
@@ -160,11 +160,11 @@ bool Call::follow_redirect(const Verdict& verdict) {
   return true;
 }
 
-Action Call::on_failure(Instant now, const Verdict& verdict) {
+Action Call::on_failure(Instant now, const Verdict& verdict, bool may_have_arrived) {
   const Policy& policy = context_.policy();
   Transport& transport = *context_.transport;
   const Signs doubtful = kServerError | kNoReply | (doubts_unexplained_ ? kUnexplained : 0);
-  const bool maybe_landed = endpoint_.writes && (verdict.signs & doubtful) != 0;
+  const bool maybe_landed = endpoint_.writes && may_have_arrived && (verdict.signs & doubtful) != 0;
   result_.maybe_landed |= maybe_landed;
 
   const auto retry =

@@ -20,7 +20,7 @@ class Call {
   /// `earlier` continues the counts of a call that ended to let its write be looked up.
   Action start(Instant now, const Context& context, const Intent& intent, const Retrier& earlier = {});
   Action resume(Instant now);
-  Action on_response(Instant now, const Response& response);
+  Action on_response(Instant now, const Response& response, bool may_have_arrived = true);
   Action on_answer(Instant now, std::optional<admission::Answer> answer);
 
   /// Gives back what an unfinished call holds.
@@ -53,7 +53,7 @@ class Call {
   Action advance(Instant now);
   Action step_back(Instant now, Instant until, WaitReason reason);
   Action send(Instant now);
-  Action on_failure(Instant now, const Verdict& verdict);
+  Action on_failure(Instant now, const Verdict& verdict, bool may_have_arrived);
   Action finish(Failure failure);
 
   void make_conditional();

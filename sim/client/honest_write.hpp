@@ -55,6 +55,7 @@ class HonestWrite final : public Operation {
   Action begin(Instant now, const Context& context, const Intent& intent) override;
   Action wake(Instant now) override;
   std::optional<Action> after_call(Instant now, const Response* success) override;
+  [[nodiscard]] bool in_doubt() const override { return looking_up(); }
 
   std::optional<Action> after_write(Instant now, const Response* success);
   std::optional<Action> after_page(Instant now, const Response* success);

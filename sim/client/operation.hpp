@@ -24,6 +24,8 @@ class Operation {
   Action on_response(Instant now, const Response& response) {
     return settle(now, call_.on_response(now, response), &response);
   }
+  /// In place of a response, when no byte of the request left. A write may then be sent again unchecked.
+  Action on_unsent(Instant now) { return settle(now, call_.on_response(now, {}, false), nullptr); }
   /// Nothing means that the store could not be reached.
   Action on_answer(Instant now, std::optional<admission::Answer> answer) {
     return settle(now, answered(now, answer), nullptr);
@@ -31,6 +33,14 @@ class Operation {
 
   /// Gives back what an unfinished operation holds of its transport and account.
   void cancel() { call_.cancel(); }
+
+  /// Cancels it between requests, and leaves a result that says whether a write may have landed.
+  void abandon() {
+    cancel();
+    result_ = call_.result();
+    result_.failure = Failure::kAbandoned;
+    result_.maybe_landed |= in_doubt();
+  }
 
   [[nodiscard]] const Request& request() const { return call_.request; }
   [[nodiscard]] const Endpoint& endpoint() const { return call_.endpoint(); }
@@ -50,6 +60,9 @@ class Operation {
   /// Starts another call, or returns nothing to end the operation. `result_` is the ended call's, and
   /// `success` its reply if it succeeded.
   virtual std::optional<Action> after_call(Instant now, const Response* success) = 0;
+
+  /// Whether an earlier call's write may have landed.
+  [[nodiscard]] virtual bool in_doubt() const { return false; }
 
   /// Starts a GET in the context of the last call, whose deadline so covers the whole operation.
   Action get(Instant now, std::string_view target, const Intent& intent);

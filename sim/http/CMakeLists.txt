@@ -1,2 +1,2 @@
 find_package(CURL 7.85 REQUIRED)
-cao_folder(http USES core LINKS CURL::libcurl Threads::Threads)
+cao_folder(http USES client LINKS CURL::libcurl Threads::Threads)

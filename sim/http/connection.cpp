@@ -115,7 +115,8 @@ Connection::Connection() : handle_{curl_easy_init(), &curl_easy_cleanup} {
 
 Exchanged Connection::exchange(const Request& request, const ExchangeOptions& options) {
   const auto origin = origin_of(request.target);
-  if (!origin) return {.failure = "not an http or https URL, or one that holds a password"};
+  if (!origin)
+    return {.failure = "not an http or https URL, or one that holds a password", .permanent = true};
   Transfer transfer{&options};
   if (transfer.cancelled()) return {.failure = "cancelled"};
 
@@ -131,7 +132,9 @@ Exchanged Connection::exchange(const Request& request, const ExchangeOptions& op
 
   if (code != CURLE_OK) {
     return {.failure = describe_failure(code, transfer),
-            .may_have_arrived = transfer.result.may_have_arrived};
+            .may_have_arrived = transfer.result.may_have_arrived,
+            .permanent = transfer.too_large() || code == CURLE_PEER_FAILED_VERIFICATION ||
+                         code == CURLE_SSL_CACERT_BADFILE};
   }
   transfer.result.response.status = static_cast<int>(status);
   return std::move(transfer.result);

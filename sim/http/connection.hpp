@@ -20,6 +20,7 @@ struct Exchanged {
   Response response;              ///< Response::kNoReply unless the whole reply came.
   std::string failure;            ///< Why there is no reply.
   bool may_have_arrived = false;  ///< False if no byte of the request left.
+  bool permanent = false;         ///< Another try would fail in the same way.
 };
 
 /// Blocking HTTP over libcurl, for one thread at a time. It verifies TLS, follows no redirect, uses the

@@ -10,11 +10,13 @@
 namespace cao::http {
 namespace {
 
-std::string part_of(CURLU* url, CURLUPart part) {
+using Url = std::unique_ptr<CURLU, void (*)(CURLU*)>;
+
+std::string part_of(CURLU* url, CURLUPart part, unsigned flags = CURLU_DEFAULT_PORT) {
   char* text = nullptr;
-  curl_url_get(url, part, &text, CURLU_DEFAULT_PORT);
+  curl_url_get(url, part, &text, flags);
   const std::unique_ptr<char, void (*)(void*)> owner{text, &curl_free};
-  return text != nullptr ? to_lower(text) : "";
+  return text != nullptr ? text : "";
 }
 
 }  // namespace
@@ -26,14 +28,23 @@ bool Origin::is_loopback() const {
 }
 
 std::optional<Origin> origin_of(const std::string& url) {
-  const std::unique_ptr<CURLU, void (*)(CURLU*)> parsed{curl_url(), &curl_url_cleanup};
+  const Url parsed{curl_url(), &curl_url_cleanup};
   if (curl_url_set(parsed.get(), CURLUPART_URL, url.c_str(), CURLU_DISALLOW_USER) != CURLUE_OK) {
     return std::nullopt;
   }
-  Origin origin{part_of(parsed.get(), CURLUPART_SCHEME), part_of(parsed.get(), CURLUPART_HOST),
-                part_of(parsed.get(), CURLUPART_PORT)};
+  Origin origin{to_lower(part_of(parsed.get(), CURLUPART_SCHEME)),
+                to_lower(part_of(parsed.get(), CURLUPART_HOST)), part_of(parsed.get(), CURLUPART_PORT)};
   if (origin.scheme != "http" && origin.scheme != "https") return std::nullopt;
   return origin;
+}
+
+std::string resolve_url(const std::string& url, const std::string& reference) {
+  if (origin_of(reference)) return reference;
+  const Url parsed{curl_url(), &curl_url_cleanup};
+  for (const std::string* text : {&url, &reference}) {
+    if (curl_url_set(parsed.get(), CURLUPART_URL, text->c_str(), 0) != CURLUE_OK) return reference;
+  }
+  return part_of(parsed.get(), CURLUPART_URL, 0);
 }
 
 }  // namespace cao::http

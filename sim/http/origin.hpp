@@ -22,4 +22,7 @@ struct Origin {
 /// Nothing unless it is an absolute http or https URL without a user or password.
 std::optional<Origin> origin_of(const std::string& url);
 
+/// Where `reference`, found in the reply from `url`, leads. One that cannot be read is returned as it is.
+std::string resolve_url(const std::string& url, const std::string& reference);
+
 }  // namespace cao::http
