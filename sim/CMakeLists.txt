@@ -15,6 +15,7 @@ add_subdirectory(sql)
 add_subdirectory(admission)
 add_subdirectory(client)
 add_subdirectory(http)
+add_subdirectory(stores)
 
 # The simulator.
 add_subdirectory(kernel)
@@ -26,7 +27,9 @@ add_subdirectory(crosscheck)
 add_subdirectory(study)
 
 # The edges.
+add_subdirectory(live)
 add_subdirectory(evidence)
 add_subdirectory(report)
+add_subdirectory(serve)
 add_subdirectory(import)
 add_subdirectory(cli)

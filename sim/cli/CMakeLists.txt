@@ -6,6 +6,8 @@ cao_folder(cli
     report
     fleet
     import
+    live
+    serve
   LINKS CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(cao_cli PRIVATE CAO_VERSION="${PROJECT_VERSION}")
 

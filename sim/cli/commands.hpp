@@ -13,6 +13,9 @@ Command acquisition_command();
 Command record_command();
 Command fit_command();
 Command import_command();
+Command serve_command();
+Command api_command();
+Command publish_command();
 
 /// In the order that help lists them.
 inline std::vector<Command> all_commands() {
@@ -25,6 +28,9 @@ inline std::vector<Command> all_commands() {
   commands.push_back(record_command());
   commands.push_back(fit_command());
   commands.push_back(import_command());
+  commands.push_back(serve_command());
+  commands.push_back(api_command());
+  commands.push_back(publish_command());
   return commands;
 }
 

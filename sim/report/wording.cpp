@@ -136,6 +136,8 @@ std::string describe_capacity(const LimitUse& use) {
 }
 
 std::string verdict(const study::RunResult& result) {
+  // Served traffic has no jobs.
+  if (result.healthy() && result.worst.fleets.empty()) return "Healthy: every write arrives once.";
   if (result.healthy()) {
     return fmt::format("Healthy{}: every job ends in time, every write arrives once.",
                        result.seeds > 1 ? fmt::format(" on all {} seeds", group_digits(result.seeds)) : "");
@@ -151,6 +153,7 @@ std::string verdict(const study::RunResult& result) {
   note("jobs.timed_out", "jobs time out");
   note("jobs.deferred", "jobs are deferred");
   note("jobs.late", "jobs end late");
+  if (result.worst.fleets.empty()) note("writes.undelivered", "writes do not arrive");
   if (harms.empty() || (worst.writes_skipped > 0 && worst.jobs() == worst.completed))
     harms.emplace_back("writes are not sent");
   const std::string seeds =

@@ -59,8 +59,10 @@ Rows::Rows(pg_result* result) : result_{result, &PQclear} {}
 
 int Rows::size() const { return PQntuples(result_.get()); }
 
+int Rows::columns() const { return PQnfields(result_.get()); }
+
 std::optional<std::string_view> Rows::text(int row, int column) const {
-  ensure(row < size() && column < PQnfields(result_.get()), "a cell that is read is in the result");
+  ensure(row < size() && column < columns(), "a cell that is read is in the result");
   if (PQgetisnull(result_.get(), row, column) != 0) return std::nullopt;
   return PQgetvalue(result_.get(), row, column);
 }

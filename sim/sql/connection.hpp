@@ -33,6 +33,7 @@ class Error : public UnreachableError {
 class Rows {
  public:
   [[nodiscard]] int size() const;
+  [[nodiscard]] int columns() const;
   [[nodiscard]] bool empty() const { return size() == 0; }
 
   /// Nothing for NULL.

@@ -1,0 +1,20 @@
+# find_package(cao) gives cao::client. With `COMPONENTS stores` it gives cao::stores too.
+include(CMakeFindDependencyMacro)
+
+find_dependency(CURL)
+find_dependency(fmt)
+find_dependency(simdjson)
+find_dependency(Threads)
+find_dependency(yaml-cpp)
+include(${CMAKE_CURRENT_LIST_DIR}/cao-client.cmake)
+
+foreach(cao_component IN LISTS cao_FIND_COMPONENTS)
+  if(cao_component STREQUAL "stores")
+    find_dependency(PostgreSQL)
+    find_dependency(SQLite3)
+    include(${CMAKE_CURRENT_LIST_DIR}/cao-stores.cmake)
+  elseif(NOT cao_component STREQUAL "client")
+    set(cao_FOUND FALSE)
+    set(cao_NOT_FOUND_MESSAGE "cao has no component ${cao_component}; it has client and stores")
+  endif()
+endforeach()

@@ -1,0 +1,38 @@
+#include "live/publish.hpp"
+
+#include "cli/commands.hpp"
+#include "cli/live_flags.hpp"
+#include "core/error.hpp"
+
+namespace cao::cli {
+namespace {
+
+Exit run_publish(Arguments& arguments, const Console& console) {
+  live::Publication publication = live::decode_publication(arguments["TARGET"], arguments["--key"]);
+  live::SessionOptions options = read_live_flags(arguments);
+  const auto stage = arguments["--stage"].text();
+  const std::string body_file = arguments["--body-file"].text().value_or("");
+  arguments.check();
+  if (options.client.token.empty())
+    throw InputError{"publishing needs a token; set GH_TOKEN or GITHUB_TOKEN"};
+  publication.body = live::read_body(body_file);
+  const bool delivered =
+      live::publish(publication, stage ? std::filesystem::path{*stage} : live::state_folder() / "stage",
+                    std::move(options), console.out, console.err);
+  return delivered ? Exit::kDone : Exit::kFailed;
+}
+
+}  // namespace
+
+Command publish_command() {
+  using enum Flag::Count;
+  return {"publish", "Post a comment exactly once, or fail with its body kept",
+          with_live_flags(
+              {{"TARGET", "TARGET", "The issue or pull request, as OWNER/REPO#NUMBER", kRequired},
+               {"--body-file", "FILE", "The comment; - is standard input", kRequired},
+               {"--stage", "DIR", "Where it waits until delivered (a folder under XDG_STATE_HOME)"},
+               {"--key", "KEY", "Names the comment: nothing is posted if the thread has this key already"}}),
+          run_publish};
+}
+
+}  // namespace cao::cli

@@ -1,0 +1,1 @@
+cao_folder(live USES http stores LINKS nlohmann_json::nlohmann_json simdjson::simdjson)

@@ -1,0 +1,161 @@
+#include "live/session.hpp"
+
+#include <fmt/core.h>
+
+#include <csignal>
+#include <ostream>
+
+#include "client/json.hpp"
+#include "core/error.hpp"
+#include "core/hash.hpp"
+
+namespace cao::live {
+namespace {
+
+using client::Event;
+using client::WaitReason;
+
+std::atomic<bool> stop_requested{false};
+
+void handle_stop_signals(void (*handler)(int)) {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    // Under nohup, a hang-up must stay ignored.
+    if (std::signal(signal, handler) == SIG_IGN && signal == SIGHUP) std::signal(signal, SIG_IGN);
+  }
+}
+
+std::string default_identity(const http::ClientOptions& options) {
+  const std::string origin = http::origin_of(options.base_url).value_or(http::Origin{}).text();
+  std::string identity = "token-";
+  append_hex(identity, scramble(hash_text(options.token, hash_text(origin))));
+  return identity;
+}
+
+std::string default_store() {
+  const std::filesystem::path folder = state_folder();
+  make_private_folder(folder);  // If it fails, so does the store, which says why.
+  return folder / "store.sqlite";
+}
+
+std::string servers_words(const http::Exchanged& last) {
+  if (last.response.status == Response::kNoReply) return last.failure;
+  const auto complaint = client::json::read_complaint(last.response.body);
+  if (!complaint) return "";
+  std::vector<std::string> messages;
+  if (!complaint->message.empty()) messages.emplace_back(complaint->message);
+  for (const client::json::Problem& problem : complaint->errors) {
+    if (!problem.message.empty()) messages.emplace_back(problem.message);
+  }
+  return join(messages, "; ");
+}
+
+}  // namespace
+
+std::string environment(const char* name) {
+  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets a variable.
+  return std::string{trim(value != nullptr ? value : "")};
+}
+
+std::filesystem::path state_folder() {
+  const std::filesystem::path state = environment("XDG_STATE_HOME");
+  if (state.is_absolute()) return state / "cao-sim";
+  const std::filesystem::path home = environment("HOME");
+  if (home.empty()) throw InputError{"there is no folder for cao-sim's state; set XDG_STATE_HOME or HOME"};
+  return home / ".local/state/cao-sim";
+}
+
+std::error_code make_private_folder(const std::filesystem::path& folder) {
+  std::error_code error;
+  if (std::filesystem::create_directories(folder, error)) {
+    std::filesystem::permissions(folder, std::filesystem::perms::owner_all, error);
+  }
+  return error;
+}
+
+Session::Session(SessionOptions options, std::ostream& log) : log_{&log}, token_{options.client.token} {
+  stop_requested = false;
+  handle_stop_signals([](int) { stop_requested = true; });
+  try {
+    if (options.client.policy.shared) open_store(options);
+    options.client.store = store_ ? &*store_ : nullptr;
+    options.client.observer = this;
+    options.client.cancel = &stop_requested;
+    client_.emplace(std::move(options.client));
+  } catch (...) {
+    handle_stop_signals(SIG_DFL);
+    throw;
+  }
+}
+
+Session::~Session() { handle_stop_signals(SIG_DFL); }
+
+bool Session::interrupted() { return stop_requested; }
+
+void Session::open_store(const SessionOptions& options) {
+  const std::string location = options.store ? *options.store : default_store();
+  if (stores::SqlStore::is_postgres(location) && !options.identity) {
+    throw InputError{
+        "--identity is required with PostgreSQL, because tokens of one account differ across a fleet; "
+        "give the account's name or the installation's id"};
+  }
+  store_.emplace(location, options.identity.value_or(default_identity(options.client)));
+}
+
+void Session::on_event(const Event& event) {
+  std::string line;
+  if (event.type == Event::Type::kStoreFailed && !std::exchange(told_of_store_, true)) {
+    line = "carrying on without the shared store: " + store_->failure();
+  } else if (event.type == Event::Type::kCircuitOpened) {
+    line = "too many calls were refused, so the circuit is open";
+  } else if (event.type == Event::Type::kWait && event.wait > 0s && !interrupted() &&
+             !client_->last().permanent) {
+    // Only the path, since the query of a redirect can hold a signature.
+    line = fmt::format("{} {}: waiting {} {}", name_of(event.method), path_of(event.url),
+                       describe_duration(event.wait), cause_of_wait(event));
+  }
+  if (!line.empty()) *log_ << "cao-sim: " + without_token(line) + '\n' << std::flush;
+}
+
+std::string Session::cause_of_wait(const Event& event) const {
+  const std::string reply = event.kind == client::Kind::kNoReply
+                                ? "no reply (" + client_->last().failure + ")"
+                                : fmt::format("HTTP {} ({})", event.status, name_of(event.kind));
+  const std::string after = event.attempt > 0 ? " after " + reply : "";
+  switch (event.reason) {
+    case WaitReason::kGap:
+      return "to keep requests apart";
+    case WaitReason::kQuota:
+      return "for the primary rate limit to reset";
+    case WaitReason::kBudget:
+      return "for its turn in the budget";
+    case WaitReason::kPause:
+      return after.empty() ? "because a rate limit has paused this identity" : "in a pause" + after;
+    case WaitReason::kProbe:
+      return "while another process tries whether the limit has lifted";
+    case WaitReason::kRetry:
+      return "to retry" + after;
+    case WaitReason::kSettle:
+      break;
+  }
+  return "before looking whether the write landed" + after;
+}
+
+std::string Session::explain(const client::Result& result) const {
+  if (result.failure == client::Failure::kAbandoned) {
+    return interrupted() ? "interrupted by a signal" : without_token(client_->last().failure);
+  }
+  const std::string words = servers_words(client_->last());
+  return without_token(describe(result) + (words.empty() ? "" : ": " + words));
+}
+
+/// A server or proxy can quote the token back. A very short one is a test's, and would match ordinary words.
+std::string Session::without_token(std::string text) const {
+  constexpr std::size_t kShortestSecret = 8;
+  for (std::size_t at = 0;
+       token_.size() >= kShortestSecret && (at = text.find(token_)) != std::string::npos;) {
+    text.replace(at, token_.size(), "***");
+  }
+  return printable(text);
+}
+
+}  // namespace cao::live

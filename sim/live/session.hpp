@@ -1,0 +1,53 @@
+#pragma once
+
+#include <filesystem>
+#include <iosfwd>
+
+#include "http/client.hpp"
+#include "stores/sql_store.hpp"
+
+// What the commands that call GitHub share.
+namespace cao::live {
+
+/// Empty if it is not set.
+std::string environment(const char* name);
+
+/// cao-sim's folder under XDG_STATE_HOME. Throws InputError if no variable says where that is.
+std::filesystem::path state_folder();
+
+/// Makes the folder, for its owner alone, unless it exists.
+std::error_code make_private_folder(const std::filesystem::path& folder);
+
+struct SessionOptions {
+  http::ClientOptions client;
+  std::optional<std::string> store;     ///< By default, a SQLite file in the state folder.
+  std::optional<std::string> identity;  ///< By default, a hash of the token and where it is used.
+};
+
+/// A client with its store, which says on `log` when it waits and why. While it lives, SIGINT, SIGTERM and
+/// SIGHUP stop its operation instead of the process.
+class Session final : client::Observer {
+ public:
+  Session(SessionOptions options, std::ostream& log);
+  ~Session() override;
+
+  [[nodiscard]] http::Client& client() { return *client_; }
+  [[nodiscard]] static bool interrupted();
+
+  /// Why the latest operation failed, on one line, with the server's own message.
+  [[nodiscard]] std::string explain(const client::Result& result) const;
+
+ private:
+  void open_store(const SessionOptions& options);
+  void on_event(const client::Event& event) override;
+  [[nodiscard]] std::string cause_of_wait(const client::Event& event) const;
+  [[nodiscard]] std::string without_token(std::string text) const;
+
+  std::ostream* log_;
+  std::string token_;
+  std::optional<stores::SqlStore> store_;
+  std::optional<http::Client> client_;
+  bool told_of_store_ = false;
+};
+
+}  // namespace cao::live

@@ -1,0 +1,178 @@
+#include "live/stage.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <random>
+
+#include "core/error.hpp"
+#include "core/files.hpp"
+#include "core/hash.hpp"
+#include "document/field.hpp"
+#include "document/parse.hpp"
+#include "live/session.hpp"
+
+namespace cao::live {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::int64_t kStageVersion = 1;
+/// A named key may have been delivered at any time, from any machine. GitHub holds nothing older than this.
+constexpr WallTime kBeforeGitHub{std::chrono::sys_days{std::chrono::year{2007} / 1 / 1}};
+
+[[noreturn]] void cannot_stage(const fs::path& path,
+                               std::error_code error = {errno, std::generic_category()}) {
+  throw UnreachableError{
+      printable(fmt::format("{}: cannot stage the body there: {}", path.string(), error.message()))};
+}
+
+/// Entries of one target start alike. GitHub ignores the case of its names.
+std::string prefix_for(const Publication& publication) {
+  std::string prefix;
+  append_hex(prefix, hash_text(to_lower(publication.target())));
+  return prefix + '.';
+}
+
+std::string random_key() {
+  std::random_device source;
+  return fmt::format("{:08x}{:08x}{:08x}{:08x}", source(), source(), source(), source());
+}
+
+bool holds(const fs::path& file, const std::string& body) {
+  try {
+    return read_file(file, body.size()) == body;
+  } catch (const InputError&) {
+    return false;  // It is longer, or has just been delivered.
+  }
+}
+
+std::string json_string(std::string_view text) {
+  std::string quoted = "\"";
+  append_json_escaped(quoted, text);
+  return quoted + '"';
+}
+
+/// While it lives, new files are for their owner alone.
+class PrivateFiles {
+ public:
+  PrivateFiles() = default;
+  PrivateFiles(const PrivateFiles&) = delete;
+  PrivateFiles& operator=(const PrivateFiles&) = delete;
+  ~PrivateFiles() { ::umask(before_); }
+
+ private:
+  mode_t before_ = ::umask(S_IRWXG | S_IRWXO);
+};
+
+/// Makes the folder's new names last through a power cut.
+void sync_folder(const fs::path& folder) {
+  const int descriptor = ::open(folder.c_str(), O_RDONLY | O_CLOEXEC);
+  ::fsync(descriptor);
+  ::close(descriptor);
+}
+
+}  // namespace
+
+StagedWrite::StagedWrite(const fs::path& folder, const Publication& publication, std::string key)
+    : target_{publication.target()},
+      key_{std::move(key)},
+      stem_{folder / (prefix_for(publication) + key_)},
+      staged_at_{std::chrono::floor<Duration>(std::chrono::system_clock::now())} {}
+
+std::optional<StagedWrite> StagedWrite::claim(const fs::path& folder, const Publication& publication,
+                                              const std::function<bool()>& wait) {
+  if (const std::error_code error = make_private_folder(folder)) cannot_stage(folder, error);
+  const bool named = !publication.key.empty();
+  std::optional<StagedWrite> entry = named ? std::nullopt : find_abandoned(folder, publication);
+  if (entry) {
+    entry->read_record();
+  } else {
+    entry = StagedWrite{folder, publication, named ? publication.key : random_key()};
+    while (!entry->try_lock(true)) {
+      if (!wait()) return std::nullopt;
+    }
+    if (named) entry->maybe_sent_at_ = kBeforeGitHub;
+    entry->write_body(publication.body);
+  }
+  entry->write_record("sending", "", true);
+  sync_folder(folder);
+  return entry;
+}
+
+std::optional<StagedWrite> StagedWrite::find_abandoned(const fs::path& folder,
+                                                       const Publication& publication) {
+  const std::string prefix = prefix_for(publication);
+  std::error_code error;
+  for (const fs::directory_entry& file : fs::directory_iterator{folder, error}) {
+    const std::string name = file.path().stem();
+    if (file.path().extension() != ".json" || !name.starts_with(prefix)) continue;
+    StagedWrite entry{folder, publication, name.substr(prefix.size())};
+    // In this order, so that a glance at another body never makes its own rerun take it for a running one.
+    if (holds(entry.body_file(), publication.body) && entry.try_lock(false) && exists(file.path()))
+      return entry;
+  }
+  if (error) cannot_stage(folder, error);
+  return std::nullopt;
+}
+
+bool StagedWrite::try_lock(bool create) {
+  const PrivateFiles private_files;
+  locked_.reset(std::fopen(body_file().c_str(), create ? "ae" : "r+e"));
+  if (!locked_ && errno == ENOENT && !create) return false;
+  if (!locked_) cannot_stage(body_file());
+  const int descriptor = ::fileno(locked_.get());
+  if (::flock(descriptor, LOCK_EX | LOCK_NB) != 0) {
+    if (errno != EWOULDBLOCK) cannot_stage(body_file());
+    return false;
+  }
+  // Its last holder may have removed it between the opening and the lock.
+  struct stat status{};
+  return ::fstat(descriptor, &status) == 0 && status.st_nlink > 0;
+}
+
+void StagedWrite::read_record() {
+  document::Problems problems;
+  const document::Node tree = document::load(record_file());
+  const document::Field record{tree, problems};
+  record.check_version(kStageVersion);
+  problems.throw_if_any();
+  // Whatever else cannot be read leaves the write in doubt, which costs only a look.
+  if (record["delivery"].is("not_delivered")) return;
+  maybe_sent_at_ = record["maybe_sent_at"].wall_time().value_or(kBeforeGitHub);
+}
+
+void StagedWrite::write_body(std::string_view body) const {
+  std::FILE* file = locked_.get();
+  if (::ftruncate(::fileno(file), 0) != 0 || std::fwrite(body.data(), 1, body.size(), file) != body.size() ||
+      std::fflush(file) != 0 || ::fsync(::fileno(file)) != 0) {
+    cannot_stage(body_file());
+  }
+}
+
+void StagedWrite::write_record(std::string_view status, std::string_view reason, bool maybe_landed) const {
+  const PrivateFiles private_files;
+  write_file_atomically(
+      record_file(),
+      fmt::format(
+          R"({{"version":{},"status":"{}","target":{},"key":{},"delivery":"{}","maybe_sent_at":"{}","reason":{}}})"
+          "\n",
+          kStageVersion, status, json_string(target_), json_string(key_),
+          maybe_landed ? "unknown" : "not_delivered", format_iso_time(maybe_sent_at_.value_or(staged_at_)),
+          json_string(reason)));
+}
+
+void StagedWrite::record_failure(std::string_view reason, bool maybe_landed) const {
+  write_record("publish_failed", reason, maybe_landed);
+}
+
+void StagedWrite::remove() const {
+  // The record goes first: without it, nobody resumes the body.
+  ::unlink(record_file().c_str());
+  ::unlink(body_file().c_str());
+}
+
+}  // namespace cao::live

@@ -1,0 +1,5 @@
+# The client, the stores and the served model together, and the program as users run it.
+find_package(fmt REQUIRED)
+cao_tests(end_to_end_test cao::live cao::serve)
+add_dependencies(end_to_end_test cao-sim)
+target_compile_definitions(end_to_end_test PRIVATE CAO_SIM_PROGRAM="$<TARGET_FILE:cao-sim>")

@@ -1,0 +1,112 @@
+#include <gmock/gmock.h>
+
+#include "document/parse.hpp"
+#include "http/client.hpp"
+#include "http/testing.hpp"
+#include "program.hpp"
+#include "serve/testing.hpp"
+
+namespace cao {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::Not;
+using testing::Program;
+using testing::ScriptedServer;
+
+Response reply_with(int status, std::string_view name, const std::string& value) {
+  Response response{.status = status, .body = "[1]"};
+  response.headers.add(name, value);
+  return response;
+}
+
+class Api : public ::testing::Test {
+ protected:
+  testing::ScratchFolder state_;
+};
+
+TEST_F(Api, JoinsPagesIntoOneArrayAlsoUnderApiV3) {
+  testing::Served served;
+  Program program{{"api", "repos/o/r/pulls/250/files", "--paginate"}, served.url() + "/api/v3/", state_};
+  EXPECT_EQ(program.exit_code(), 0) << program.err();
+  EXPECT_EQ(document::parse(program.out(), "output").children.size(), 250);
+  EXPECT_EQ(served.metrics().sent, 3);
+}
+
+TEST_F(Api, SaysThatAPostsOutcomeIsUnknownAndDoesNotResendIt) {
+  testing::Served served{"github: {faults: [{respond: 502, committed: true}]}"};
+  Program program{{"api", "-i", "repos/o/r/issues/1/comments", "-f", "body=hello"}, served.url(), state_};
+  EXPECT_EQ(program.exit_code(), 1);
+  EXPECT_THAT(program.out(), ::testing::StartsWith("HTTP/1.1 502\n"));
+  EXPECT_THAT(program.err(), HasSubstr("the outcome is unknown"));
+  EXPECT_EQ(served.metrics().sent, 1);
+}
+
+TEST_F(Api, AWriteThatNeverLeftIsKnownNotToHaveLanded) {
+  const std::string closed = ScriptedServer{std::vector{Response{}}}.url();
+  http::Client github{
+      {closed, "t",
+       client::load_policy("{extends: adaptive, gap: none, attempts: 2, backoff: {base: 1ms, jitter: 0s}}")}};
+  const client::Result result = github.call({.method = Method::kPost, .target = "/repos/o/r/issues"});
+  EXPECT_EQ(result.delivery(), client::Delivery::kNotDelivered);
+  EXPECT_EQ(result.attempts, 2);
+}
+
+TEST_F(Api, NoRedirectOrLinkTakesACredentialToAnotherOrigin) {
+  const ScriptedServer other{std::vector{Response{.status = 200, .body = "[2]"}}};
+  for (const Response& first : {reply_with(302, "location", other.url("/x")),
+                                reply_with(307, "location", other.url("/x").substr(other.url().find("//"))),
+                                reply_with(200, "link", "<" + other.url("/x") + ">; rel=\"next\"")}) {
+    const ScriptedServer home{std::vector{first}};
+    EXPECT_EQ(Program({"api", "a", "--paginate"}, home.url(), state_).exit_code(), 0);
+    EXPECT_EQ(
+        Program({"api", "a", "--paginate", "-H", "Authorization: token own"}, home.url(), state_).exit_code(),
+        0);
+    EXPECT_EQ(home.requests().at(0).headers.find("authorization"), std::string{"Bearer "} + testing::kToken);
+    EXPECT_EQ(home.requests().at(1).headers.find("authorization"), "token own");
+  }
+  ASSERT_EQ(other.requests().size(), 6);
+  for (const Request& request : other.requests())
+    EXPECT_EQ(request.headers.find("authorization"), std::nullopt);
+}
+
+TEST_F(Api, AWriteFollowsARedirectOnlyWithinItsOrigin) {
+  const ScriptedServer other{std::vector{Response{200}}};
+  const ScriptedServer home{
+      {reply_with(307, "location", "/api/v3/moved"), reply_with(307, "location", other.url())}};
+  Program program{{"api", "a", "-f", "b=c"}, home.url("/api/v3"), state_};
+  EXPECT_EQ(program.exit_code(), 1);
+  EXPECT_THAT(program.err(), HasSubstr("leads away from the base URL"));
+  EXPECT_EQ(home.requests().at(1).target, "/api/v3/moved");
+  EXPECT_EQ(other.connections(), 0);
+}
+
+TEST_F(Api, TheTokenIsInNoMessageOrStateFile) {
+  const ScriptedServer home{
+      std::vector{Response{401, {}, std::string{R"({"message":"Bad )"} + testing::kToken + "\"}"}}};
+  Program program{{"publish", "o/r#1", "--body-file", state_.write("body", "hello")}, home.url(), state_};
+  EXPECT_EQ(program.exit_code(), 1);
+  EXPECT_THAT(program.err(), HasSubstr("Bad ***"));
+  std::string written = program.out() + program.err();
+  for (const auto& file : std::filesystem::recursive_directory_iterator{state_.path()}) {
+    if (file.is_regular_file()) written += read_file(file.path(), 1 << 20);
+  }
+  EXPECT_FALSE(contains(written, testing::kToken));
+}
+
+TEST_F(Api, PagesInACircleEnd) {
+  const ScriptedServer home{{reply_with(200, "link", "</b>; rel=\"next\""),
+                             reply_with(200, "link", "</a>; rel=\"next\""),
+                             reply_with(200, "link", "</b>; rel=\"next\"")}};
+  EXPECT_EQ(Program({"api", "a", "--paginate"}, home.url(), state_).exit_code(), 4);
+}
+
+TEST(Site, RefusesToSendATokenInPlainTextOffTheMachine) {
+  const std::string error = testing::error_from([] { http::Site("http://github.invalid", "hunter2"); });
+  EXPECT_THAT(error, HasSubstr("plain text"));
+  EXPECT_THAT(testing::error_from([] { http::Site("https://u:hunter2@github.invalid", ""); }),
+              ::testing::AllOf(HasSubstr("no password"), Not(HasSubstr("hunter2"))));
+}
+
+}  // namespace
+}  // namespace cao

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+
+#include <csignal>
+#include <thread>
+#include <vector>
+
+#include "core/testing.hpp"
+#include "core/time.hpp"
+
+namespace cao::testing {
+
+inline constexpr const char* kToken = "ghp_a_secret_for_tests";
+
+/// cao-sim as a process of its own. Its environment is only the token, the API's URL and the state folder.
+class Program {
+ public:
+  Program(std::vector<std::string> words, const std::string& api_url, const ScratchFolder& state) {
+    words.insert(words.begin(), CAO_SIM_PROGRAM);
+    std::vector<std::string> environment{std::string{"GH_TOKEN="} + kToken, "GITHUB_API_URL=" + api_url,
+                                         "XDG_STATE_HOME=" + state.path()};
+    posix_spawn_file_actions_t files;
+    posix_spawn_file_actions_init(&files);
+    posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, output_.write("out", "").c_str(), O_WRONLY, 0);
+    posix_spawn_file_actions_addopen(&files, STDERR_FILENO, output_.write("err", "").c_str(), O_WRONLY, 0);
+    const int failed = ::posix_spawn(&pid_, CAO_SIM_PROGRAM, &files, nullptr, pointers(words).data(),
+                                     pointers(environment).data());
+    posix_spawn_file_actions_destroy(&files);
+    ensure(failed == 0, "the program starts");
+  }
+  Program(const Program&) = delete;
+  Program& operator=(const Program&) = delete;
+  ~Program() { stop(SIGKILL); }
+
+  /// Waits for it. A signal that killed it is negative.
+  int exit_code() {
+    if (pid_ != 0) ::waitpid(std::exchange(pid_, 0), &status_, 0);
+    return WIFEXITED(status_) ? WEXITSTATUS(status_) : -WTERMSIG(status_);
+  }
+
+  int stop(int signal) {
+    if (pid_ != 0) ::kill(pid_, signal);
+    return exit_code();
+  }
+
+  [[nodiscard]] std::string out() const { return read_file(output_.path("out"), 1 << 20); }
+  [[nodiscard]] std::string err() const { return read_file(output_.path("err"), 1 << 20); }
+
+ private:
+  static std::vector<char*> pointers(std::vector<std::string>& words) {
+    std::vector<char*> list(words.size() + 1);
+    for (std::size_t i = 0; i < words.size(); ++i) list[i] = words[i].data();
+    return list;
+  }
+
+  ScratchFolder output_;
+  pid_t pid_ = 0;
+  int status_ = 0;
+};
+
+/// Whether `holds` comes true within a minute.
+template <typename Condition>
+bool eventually(Condition holds) {
+  for (int i = 0; i < 6000 && !holds(); ++i) std::this_thread::sleep_for(10ms);
+  return holds();
+}
+
+}  // namespace cao::testing
