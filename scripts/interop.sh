@@ -1,0 +1,7 @@
+# shellcheck shell=bash
+# Run the real gh and Octokit against `cao-sim serve`, on loopback
+need gh
+command -v npm >/dev/null || need nodejs npm
+build_program
+npm ci --prefix tests/interop --ignore-scripts --no-audit --no-fund --loglevel=error
+CAO_SIM=$PWD/build/cao-sim node --test tests/interop/clients.test.js

@@ -1,0 +1,114 @@
+// Clients that we did not write, against `cao-sim serve`. Run it with `./dev interop`.
+import assert from "node:assert/strict";
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { describe, it } from "node:test";
+import { fileURLToPath } from "node:url";
+
+import { Octokit } from "@octokit/core";
+import { retry } from "@octokit/plugin-retry";
+import { throttling } from "@octokit/plugin-throttling";
+
+const program = process.env.CAO_SIM;
+const thread = "repos/o/r/issues/1/comments";
+
+function run(command, words, env) {
+  return new Promise((resolve) => {
+    execFile(command, words, { env }, (error, out, err) => resolve({ code: error?.code ?? 0, out, err }));
+  });
+}
+
+async function serve(test, ...words) {
+  const server = spawn(program, ["serve", ...words], { stdio: ["ignore", "pipe", "inherit"] });
+  test.after(() => server.kill());
+  const [line] = await once(createInterface(server.stdout), "line");
+  return line.split(" ").at(-1);
+}
+
+// On a Unix socket, gh takes the relative paths that scripts use, and can reach nothing else.
+async function ghOnServe(test, ...words) {
+  const home = await mkdtemp(join(tmpdir(), "cao-gh-"));
+  test.after(() => rm(home, { recursive: true }));
+  const socket = join(home, "socket");
+  await serve(test, "--socket", socket, "--set", "github.latency=0s", ...words);
+  await writeFile(join(home, "config.yml"), `http_unix_socket: ${socket}\n`);
+  const env = {
+    PATH: process.env.PATH,
+    HOME: home,
+    GH_CONFIG_DIR: home,
+    GH_HOST: "127.0.0.1",
+    GH_ENTERPRISE_TOKEN: "bot",
+    GH_NO_UPDATE_NOTIFIER: "1",
+    GH_TELEMETRY: "0",
+  };
+  return (...call) => run("gh", ["api", ...call], env);
+}
+
+// The hooks that the `octokit` preset imitates. `limits` collects what Octokit took each refusal for.
+function octokitOn(baseUrl, limits, retries = { primary: 2, secondary: 3 }) {
+  const hook = (kind) => (_wait, _options, _octokit, retried) => {
+    limits.push(kind);
+    return retried < retries[kind];
+  };
+  const Client = Octokit.plugin(retry, throttling);
+  return new Client({
+    baseUrl,
+    auth: "bot",
+    throttle: { id: baseUrl, onRateLimit: hook("primary"), onSecondaryRateLimit: hook("secondary") },
+  });
+}
+
+describe("real clients", { concurrency: true }, () => {
+  it("gh meets the content block, and pages through the thread", async (test) => {
+    const gh = await ghOnServe(test, "--set", "github.limits.content_minute=35/h");
+    const bodies = Array.from({ length: 35 }, (_, i) => `comment ${i}`);
+    for (const body of bodies) assert.equal((await gh(thread, "-f", `body=${body}`)).code, 0);
+
+    const blocked = await gh(thread, "-f", "body=one too many");
+    assert.equal(blocked.code, 1);
+    assert.match(blocked.err, /temporarily blocked from content creation.*HTTP 403/);
+
+    const listed = await gh(`${thread}?per_page=10`, "--paginate", "--jq", ".[].body");
+    assert.deepEqual(listed.out.trim().split("\n"), bodies);
+    assert.equal((await gh("rate_limit", "--jq", ".resources.core.used")).out, `${35 + 4}\n`);
+  });
+
+  it("Octokit tells the primary refusal from the secondary", async (test) => {
+    const url = await serve(test, "--set", "github.limits={core: 1, graphql: 0, content_minute: 0}");
+    const limits = [];
+    const octokit = octokitOn(url, limits, { primary: 0, secondary: 0 });
+    await assert.rejects(octokit.request(`POST /${thread}`, { body: "hello" }), { status: 403 });
+    await octokit.request("GET /user");
+    await assert.rejects(octokit.request("GET /user"), { status: 403 });
+    await assert.rejects(octokit.graphql("{ viewer { login } }"));
+    assert.deepEqual(limits, ["secondary", "primary", "primary"]);
+  });
+
+  it("Octokit and its preset leave the same counts", async (test) => {
+    const file = fileURLToPath(new URL("workload.json", import.meta.url));
+    const url = await serve(test, file);
+    const limits = [];
+    const octokit = octokitOn(url, limits);
+    const verbs = {
+      read: (i) => octokit.request(`GET /repos/o/r/issues/${i}`),
+      search: (i) => octokit.request("GET /search/issues", { q: i }),
+      comment: (i) => octokit.request(`POST /${thread}`, { body: `comment ${i}` }),
+    };
+    const { steps } = JSON.parse(await readFile(file)).fleets.job;
+    for (const [verb, times] of steps.flatMap(Object.entries)) {
+      for (let i = 1; i <= times; i++) await verbs[verb](i);
+    }
+
+    const real = (await (await fetch(`${url}/_sim/report`)).json()).metrics;
+    const simulated = JSON.parse((await run(program, ["run", file, "--format", "json"])).out).metrics;
+    test.diagnostic(JSON.stringify({ requests: real.requests, writes: real.writes }));
+    assert.deepEqual(real.requests, simulated.requests);
+    assert.deepEqual(real.writes, simulated.writes);
+    assert.deepEqual(limits, ["secondary", "secondary", "primary", "secondary"]);
+    assert.equal(real.writes.duplicates, 1);
+  });
+});
