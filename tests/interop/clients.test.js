@@ -95,7 +95,7 @@ describe("real clients", { concurrency: true }, () => {
     const octokit = octokitOn(url, limits);
     const verbs = {
       read: (i) => octokit.request(`GET /repos/o/r/issues/${i}`),
-      search: (i) => octokit.request("GET /search/issues", { q: i }),
+      search: (i) => octokit.request("GET /search/issues", { q: `word${i}` }),
       comment: (i) => octokit.request(`POST /${thread}`, { body: `comment ${i}` }),
     };
     const { steps } = JSON.parse(await readFile(file)).fleets.job;
