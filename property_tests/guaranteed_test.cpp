@@ -35,7 +35,7 @@ RC_GTEST_PROP(Guaranteed, NothingIsRefusedAtOrBelowIt, ()) {
 
 /// Drawn limits are seldom just too low, so this lowers each to one less than a run needed.
 RC_GTEST_PROP(Guaranteed, IsNeverClaimedUnderALimitThatIsJustTooLow, ()) {
-  const Drawn drawn = any_scenario();
+  const Drawn drawn = any_scenario({.faults = any_of({Variety::Faults::kNone, Variety::Faults::kAny})});
   const auto roomy = scenario::Source::parse(drawn.yaml).with("github.limits={extra: 5000/5m}");
   for (const fleet::LimitUse& use : fleet::simulate(scenario::decode(roomy), drawn.seed).limits) {
     const double lower = std::ceil(use.peak) - 1;

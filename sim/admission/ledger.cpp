@@ -35,7 +35,7 @@ Window& window_for(Ledger& ledger, const Charge& charge, Instant now) {
 
 Pause& pause_for(Ledger& ledger, Scope scope, Instant now) {
   const auto found = std::ranges::find(ledger.pauses, scope, &Pause::scope);
-  return found != ledger.pauses.end() ? *found : ledger.pauses.emplace_back(Pause{scope, now, now});
+  return found != ledger.pauses.end() ? *found : ledger.pauses.emplace_back(Pause{scope, now});
 }
 
 void drop_ended_pauses(Ledger& ledger, Instant now) {

@@ -21,7 +21,6 @@ inline constexpr Scope kContent = 1;
 /// After a refusal nobody sends until `until`. Then one caller probes, and its success ends the pause.
 struct Pause {
   Scope scope = kEverything;
-  Instant since;
   Instant until;
   int strikes = 0;       ///< Refusals in a row. With none, no probe is needed.
   bool probing = false;  ///< `until` is only how long the probe has to report.

@@ -10,7 +10,7 @@
 //     window KEY LENGTH
 //     spent TIME UNITS TIME UNITS ...
 //     promised TIME UNITS ...
-//     pause SCOPE SINCE UNTIL STRIKES PROBING
+//     pause SCOPE UNTIL STRIKES PROBING
 namespace cao::stores {
 namespace {
 
@@ -47,9 +47,9 @@ bool decode_line(std::string_view word, const Numbers& numbers, Instant& base, L
   } else if ((word == "spent" || word == "promised") && numbers.size() % 2 == 0 && !ledger.windows.empty()) {
     UnitLog& log = word == "spent" ? ledger.windows.back().spent : ledger.windows.back().promised;
     for (std::size_t i = 0; i < numbers.size(); i += 2) log.add(time(i), numbers[i + 1]);
-  } else if (word == "pause" && numbers.size() == 5) {
-    ledger.pauses.push_back({static_cast<admission::Scope>(numbers[0]), time(1), time(2),
-                             static_cast<int>(numbers[3]), numbers[4] != 0});
+  } else if (word == "pause" && numbers.size() == 4) {
+    ledger.pauses.push_back(
+        {static_cast<admission::Scope>(numbers[0]), time(1), static_cast<int>(numbers[2]), numbers[3] != 0});
   } else {
     return word.empty();
   }
@@ -66,9 +66,8 @@ std::string encode_ledger(const Ledger& ledger, Instant now) {
     append_log(text, "promised", window.promised, now);
   }
   for (const admission::Pause& pause : ledger.pauses) {
-    text +=
-        fmt::format("pause {} {} {} {} {:d}\n", static_cast<std::int64_t>(pause.scope),
-                    (pause.since - now).count(), (pause.until - now).count(), pause.strikes, pause.probing);
+    text += fmt::format("pause {} {} {} {:d}\n", static_cast<std::int64_t>(pause.scope),
+                        (pause.until - now).count(), pause.strikes, pause.probing);
   }
   return text;
 }
