@@ -8,6 +8,8 @@ namespace cao::cli {
 Command run_command();
 Command check_command();
 Command compare_command();
+Command gate_command();
+Command merge_command();
 Command api_cost_command();
 Command acquisition_command();
 Command record_command();
@@ -23,6 +25,8 @@ inline std::vector<Command> all_commands() {
   commands.push_back(run_command());
   commands.push_back(check_command());
   commands.push_back(compare_command());
+  commands.push_back(gate_command());
+  commands.push_back(merge_command());
   commands.push_back(api_cost_command());
   commands.push_back(acquisition_command());
   commands.push_back(record_command());

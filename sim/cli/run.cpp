@@ -4,10 +4,10 @@
 #include <memory>
 
 #include "cli/commands.hpp"
+#include "cli/output.hpp"
 #include "cli/run_flags.hpp"
 #include "fleet/trace.hpp"
-#include "report/text.hpp"
-#include "study/result_json.hpp"
+#include "report/wording.hpp"
 
 namespace cao::cli {
 namespace {
@@ -30,12 +30,33 @@ class TraceFile {
 };
 
 Exit run_scenario(Arguments& arguments, const Console& console) {
-  static constexpr auto kFormats = std::to_array<std::string_view>({"text", "json"});
   study::RunOptions options = run_options_from(arguments);
-  const bool json = arguments["--format"].choice(kFormats) == 1;
+  const Output output{arguments, console};
+  const auto place = shard_from(arguments);
+  if (place && options.search)
+    arguments["--shard"].fail("the maxima need every seed at once; add --no-capacity");
+  if (place && arguments.has("--trace"))
+    arguments["--trace"].fail("a shard has no trace; replay the worst seed for one");
   arguments.check();
   const scenario::Source source = source_from(arguments, policy_from(arguments));
-  std::vector<std::string> command = run_command_from(arguments, policy_from(arguments));
+  const std::vector<std::string> command = run_command_from(arguments, policy_from(arguments));
+
+  options.timeline = output.has_charts();
+  output.prepare();
+  const auto with_replay = [&](auto work) {
+    try {
+      return with_progress(console, options, work);
+    } catch (const study::BrokenRun& broken) {
+      throw InvariantError{fmt::format("{}\nReplay: {} {} --no-capacity", broken.what(),
+                                       report::shell_words(command), report::shell_words(broken.flags))};
+    }
+  };
+  if (place) {
+    study::Shard shard = with_replay([&] { return study::run_shard(source, options, *place); });
+    shard.command = command;
+    output.write(std::move(shard));
+    return Exit::kDone;
+  }
 
   std::optional<TraceFile> trace;
   if (const auto path = arguments["--trace"].text()) {
@@ -43,18 +64,9 @@ Exit run_scenario(Arguments& arguments, const Console& console) {
     trace.emplace(*path);
     options.listen = [&](const scenario::Scenario& scenario) { return trace->listen(scenario); };
   }
-  study::RunResult result;
-  try {
-    ProgressLine progress{console};
-    options.progress = progress.listener();
-    result = study::run(source, options);
-  } catch (const study::BrokenRun& broken) {
-    command.insert(command.end(), broken.flags.begin(), broken.flags.end());
-    throw InvariantError{
-        fmt::format("{}\nReplay: {} --no-capacity", broken.what(), report::shell_words(command))};
-  }
+  const study::RunResult result = with_replay([&] { return study::run(source, options); });
   if (trace) trace->check();
-  console.out << (json ? study::json_text(result) : report::to_text(result, command));
+  output.write(result, command);
   return result.passed() ? Exit::kDone : Exit::kFailed;
 }
 

@@ -1,7 +1,11 @@
 #include "cli/run_flags.hpp"
 
+#include <fmt/core.h>
+
 #include <ostream>
 
+#include "cli/output.hpp"
+#include "core/text.hpp"
 #include "scenario/decode.hpp"
 
 namespace cao::cli {
@@ -13,16 +17,22 @@ std::vector<Flag> scenario_flags() {
 
 std::vector<Flag> run_flags() {
   std::vector<Flag> flags = scenario_flags();
-  flags.insert(flags.end(), {{"--seed", "N", "Run this seed alone, or start --seeds from it"},
-                             {"--seeds", "N", "Run this many seeds"},
-                             {"--no-capacity", "", "Skip the maxima, the fixes and the other settings"},
-                             {"--threads", "N", "Use this many cores (default: all); results do not change"},
-                             {"--format", "FORMAT", "text (default) or json"}});
+  flags.insert(flags.end(),
+               {{"--seed", "N", "Run this seed alone, or start --seeds from it"},
+                {"--seeds", "N", "Run this many seeds"},
+                {"--no-capacity", "", "Skip the maxima, the fixes and the other settings"},
+                {"--threads", "N", "Use this many cores (default: all); results do not change"},
+                {"--shard", "K/N", "Do the Kth of N parts of the work, and print it for merge"}});
+  std::ranges::copy(Output::flags(report::Format::kText), std::back_inserter(flags));
   return flags;
 }
 
 scenario::Source source_from(Arguments& arguments, std::string_view policy) {
-  scenario::Source source = scenario::Source::load(arguments.all("FILE").front());
+  return source_from(arguments, arguments.all("FILE").front(), policy);
+}
+
+scenario::Source source_from(Arguments& arguments, const std::string& file, std::string_view policy) {
+  scenario::Source source = scenario::Source::load(file);
   if (!policy.empty()) source.set_policy(policy);
   for (const std::string& assignment : arguments.all("--set")) source.set(assignment);
   return source;
@@ -36,6 +46,19 @@ study::RunOptions run_options_from(Arguments& arguments) {
   options.threads = static_cast<int>(arguments["--threads"].integer(1, 4096).value_or(0));
   options.search = !arguments.has("--no-capacity");
   return options;
+}
+
+std::optional<study::ShardPlace> shard_from(Arguments& arguments) {
+  const auto text = arguments["--shard"].text();
+  if (!text) return std::nullopt;
+  const auto [number, of] = split_once(*text, "/");
+  const study::ShardPlace place{parse_integer(number).value_or(0), parse_integer(of).value_or(0)};
+  if (place.number < 1 || place.number > place.of || place.of > study::kMostShards)
+    arguments["--shard"].fail(fmt::format("expected K/N, such as 1/4, with K from 1 to N and N up to {}",
+                                          group_digits(study::kMostShards)));
+  if (arguments.has("--format") && !arguments["--format"].is("json"))
+    arguments["--format"].fail("a shard is JSON; give the format to merge");
+  return place;
 }
 
 std::string policy_from(const Arguments& arguments) {

@@ -3,19 +3,21 @@
 #include <chrono>
 
 #include "cli/command.hpp"
-#include "study/run.hpp"
+#include "study/shard.hpp"
 
 // What the commands that simulate have in common.
 namespace cao::cli {
 
 /// FILE and --set.
 std::vector<Flag> scenario_flags();
-/// Those, and the flags for seeds, threads, the search and the format.
+/// Those, and the flags for seeds, threads, the search, shards and the output.
 std::vector<Flag> run_flags();
 
 /// FILE with --set applied, after `policy` if that is not empty.
 scenario::Source source_from(Arguments& arguments, std::string_view policy = {});
+scenario::Source source_from(Arguments& arguments, const std::string& file, std::string_view policy);
 study::RunOptions run_options_from(Arguments& arguments);
+std::optional<study::ShardPlace> shard_from(Arguments& arguments);
 
 /// The last --policy, so that a fix's flags can follow any command.
 std::string policy_from(const Arguments& arguments);
@@ -39,5 +41,15 @@ class ProgressLine {
   std::chrono::steady_clock::time_point next_update_ = std::chrono::steady_clock::now() + 200ms;
   bool shown_ = false;
 };
+
+/// What `work` returns. Meanwhile `options` shows its progress.
+template <typename Work>
+auto with_progress(const Console& console, study::RunOptions& options, Work work) {
+  ProgressLine progress{console};
+  options.progress = progress.listener();
+  auto result = work();
+  options.progress = {};
+  return result;
+}
 
 }  // namespace cao::cli

@@ -11,9 +11,16 @@ namespace cao {
 inline std::string markdown_escaped(std::string_view text) {
   std::string escaped;
   bool may_start_list = true;  // Nothing but digits so far.
-  for (const char c : printable(trim(text))) {
-    const bool marks_list = may_start_list && contains("-+=.)", {&c, 1});
-    if (marks_list || contains("\\`*_[]<>|&~#$", {&c, 1})) escaped += '\\';
+  const std::string line = printable(trim(text));
+  const auto is_letter = [&](std::size_t at) {
+    return at < line.size() && to_lower(line[at]) >= 'a' && to_lower(line[at]) <= 'z';
+  };
+  for (std::size_t at = 0; at < line.size(); ++at) {
+    const char c = line[at];
+    const bool in_number = at + 1 < line.size() && line[at + 1] >= '0' && line[at + 1] <= '9';
+    const bool marks_list = may_start_list && !in_number && contains("-+=.)", {&c, 1});
+    const bool inside_word = c == '_' && at > 0 && is_letter(at - 1) && is_letter(at + 1);
+    if (marks_list || (!inside_word && contains("\\`*_[]<>|&~#$", {&c, 1}))) escaped += '\\';
     escaped += c;
     may_start_list = may_start_list && c >= '0' && c <= '9';
   }

@@ -22,6 +22,7 @@ struct LimitUse {
   std::vector<std::pair<std::string, double>> spent_by;
 
   [[nodiscard]] double headroom() const { return capacity > 0 ? 1 - peak / capacity : 0; }
+  [[nodiscard]] bool touched() const { return peak > 0 || refusals > 0; }
 };
 
 /// Every limit that applies, by identity. `spenders` names the server's fleets.

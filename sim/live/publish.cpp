@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "client/honest_write.hpp"
+#include "core/annotation.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
 
@@ -25,11 +26,8 @@ bool is_name(std::string_view text, std::string_view punctuation) {
          std::ranges::all_of(text, allowed);
 }
 
-/// Actions reads %25, %0A and %0D in a message; printable() leaves no line break.
 void annotate_failure(std::string_view message, std::ostream& log) {
-  std::string line = "::error title=publish_failed::";
-  for (const char c : printable(message)) line += c == '%' ? "%25" : std::string(1, c);
-  log << line + '\n' << std::flush;
+  log << actions_annotation("error", "publish_failed", message) << std::flush;
 }
 
 std::optional<StagedWrite> claim(const std::filesystem::path& stage, const Publication& publication,

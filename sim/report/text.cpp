@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "report/tables.hpp"
 
 namespace cao::report {
 namespace {
@@ -38,9 +39,7 @@ std::string wrapped(std::string_view text, std::string_view first_indent = kInde
 }
 
 std::string maxima_text(const study::Capacity& capacity) {
-  std::string text =
-      fmt::format("\n{} ({})\n", capacity.shorter_is_better ? "The shortest that works" : "How many fit",
-                  printable(capacity.scale));
+  std::string text = fmt::format("\n{}\n", printable(maxima_heading(capacity)));
   text += text_table(maxima_rows(capacity), kIndent);
   for (const std::string& note : maxima_notes(capacity)) text += wrapped(note);
   return text;
@@ -70,16 +69,12 @@ std::string text_table(const std::vector<Row>& rows, std::string_view indent) {
 std::string to_text(const study::RunResult& result, const std::vector<std::string>& command) {
   std::string text = wrapped(fmt::format("{}. {}", result.name, verdict(result)), "");
   for (const std::string& line : expectation_lines(result)) text += wrapped(line);
-  text += result.seeds > 1 ? fmt::format("\nWhat happened (seed {}, the worst)\n", result.worst.seed)
-                           : "\nWhat happened\n";
+  text += fmt::format("\n{}\n", story_heading(result));
   for (const std::string& line : story(result)) text += wrapped(line);
   if (result.capacity) text += maxima_text(*result.capacity);
   if (result.fixes_tried) {
-    text += "\nWhat to change (each alone is healthy on every seed)\n";
-    text += result.fixes.empty() ? wrapped(
-                                       "None of the changes to scale, launch, runners, policy or identity "
-                                       "that were tried is enough.")
-                                 : text_table(fix_rows(result), kIndent);
+    text += fmt::format("\n{}\n", kFixesHeading);
+    text += result.fixes.empty() ? wrapped(kNoFix) : text_table(fix_rows(result), kIndent);
   }
   text += '\n';
   if (const std::string sure = how_sure(result); !sure.empty()) text += wrapped("How sure: " + sure, "");
@@ -89,19 +84,10 @@ std::string to_text(const study::RunResult& result, const std::vector<std::strin
 }
 
 std::string to_text(const study::Comparison& comparison) {
-  if (comparison.empty()) return "No rows.\n";
-  const study::RunResult& first = comparison.front().result;
-  std::string text =
-      wrapped(fmt::format("{}: medians over {}", first.name, counted(first.seeds, "seed")), "");
-  text += "\n" + text_table(comparison_rows(comparison), "");
-  std::vector<std::string> imitations;
-  for (const study::ComparedRow& row : comparison) {
-    for (const std::string& line : row.result.assumptions) {
-      if (line.starts_with("Policy ") && std::ranges::find(imitations, line) == imitations.end())
-        imitations.push_back(line);
-    }
-  }
-  return imitations.empty() ? text : text + "\n" + wrapped(join(imitations, " "), "");
+  const std::string text =
+      wrapped(comparison_heading(comparison), "") + "\n" + text_table(comparison_rows(comparison), "");
+  const std::string note = imitations(comparison);
+  return note.empty() ? text : text + "\n" + wrapped(note, "");
 }
 
 }  // namespace cao::report

@@ -15,11 +15,6 @@ namespace {
 using fleet::LimitUse;
 using fleet::Metrics;
 
-std::string amount(double value) {
-  return std::trunc(value) == value && std::abs(value) < 1e15 ? group_digits(std::llround(value))
-                                                              : fmt::format("{:.1f}", value);
-}
-
 std::string listed(const std::vector<std::string>& items, std::string_view last_word = "and") {
   if (items.size() < 2) return join(items, "");
   return fmt::format("{} {} {}", join(std::span{items}.first(items.size() - 1), ", "), last_word,
@@ -113,12 +108,6 @@ std::string errors_story(const fleet::Outcome& outcome) {
                      expired == outcome.metrics.errors ? "an expired token" : "an error or no reply");
 }
 
-std::string value_of(const study::Maximum& maximum, const study::Capacity& capacity) {
-  if (!maximum.value) return "none";
-  if (!maximum.at_least) return maximum.text;
-  return (capacity.shorter_is_better ? "at most " : "at least ") + maximum.text;
-}
-
 std::string time_cost(const study::Fix& fix) {
   if (std::chrono::abs(fix.added_time) < 1s) return "no slower";
   return fmt::format("{} {}", describe_duration(std::chrono::abs(fix.added_time)),
@@ -126,6 +115,11 @@ std::string time_cost(const study::Fix& fix) {
 }
 
 }  // namespace
+
+std::string amount(double value) {
+  return std::trunc(value) == value && std::abs(value) < 1e15 ? group_digits(std::llround(value))
+                                                              : fmt::format("{:.1f}", value);
+}
 
 std::string describe_capacity(const LimitUse& use) {
   if (use.window == 0s) return amount(use.capacity) + " in flight";
@@ -218,16 +212,19 @@ std::string how_sure(const study::RunResult& result) {
                      same.empty() ? "" : fmt::format(" It survives {}.", listed(same)));
 }
 
+std::string unmet(const study::CheckedExpectation& checked, const study::RunResult& result) {
+  const bool some = checked.failed_seeds > 0 && result.seeds > 1;
+  return fmt::format("FAILED: expected {} to be {}, but it is {}{}.", checked.path, checked.wanted,
+                     checked.actual,
+                     some ? fmt::format(" ({} of {} seeds fail)", checked.failed_seeds, result.seeds) : "");
+}
+
 std::vector<std::string> expectation_lines(const study::RunResult& result) {
   std::vector<std::string> lines;
   std::int64_t open = 0;
   for (const study::CheckedExpectation& checked : result.expectations) {
     open += checked.holds ? 0 : 1;
-    if (checked.holds.value_or(true)) continue;
-    const bool some = checked.failed_seeds > 0 && result.seeds > 1;
-    lines.push_back(fmt::format(
-        "FAILED: expected {} to be {}, but it is {}{}.", checked.path, checked.wanted, checked.actual,
-        some ? fmt::format(" ({} of {} seeds fail)", checked.failed_seeds, result.seeds) : ""));
+    if (checked.holds == false) lines.push_back(unmet(checked, result));
   }
   if (lines.empty() && !result.expectations.empty()) {
     lines.push_back(fmt::format("As the file expects: {} of {} held{}.",
@@ -238,32 +235,14 @@ std::vector<std::string> expectation_lines(const study::RunResult& result) {
   return lines;
 }
 
-std::vector<Row> comparison_rows(const study::Comparison& comparison) {
-  const bool has_maxima = std::ranges::any_of(
-      comparison, [](const study::ComparedRow& row) { return row.result.capacity.has_value(); });
-  std::vector<Row> rows{{"policy"}};
-  if (comparison.empty()) return rows;
-  for (const auto& param : comparison.front().params) rows[0].push_back(param.first);
-  rows[0].insert(rows[0].end(),
-                 {"healthy", "refused", "jobs not done", "undelivered", "lost", "duplicates", "finished"});
-  if (has_maxima) rows[0].insert(rows[0].end(), {"simulated", "survivable"});
-  for (const study::ComparedRow& compared : comparison) {
-    const study::RunResult& result = compared.result;
-    const auto median = [&](std::string_view path) { return result.spread(path).median; };
-    Row& row = rows.emplace_back(Row{compared.policy});
-    for (const auto& param : compared.params) row.push_back(param.second);
-    row.insert(row.end(),
-               {fmt::format("{}/{}", result.seeds - result.unhealthy_seeds, result.seeds),
-                amount(median("requests.refused")),
-                amount(median("jobs.failed") + median("jobs.timed_out") + median("jobs.deferred")),
-                amount(median("writes.undelivered")), amount(median("writes.lost")),
-                amount(median("writes.duplicates")), describe_duration(from_seconds(median("finished_at")))});
-    const study::Capacity capacity = result.capacity.value_or(study::Capacity{});
-    if (has_maxima)
-      row.insert(row.end(),
-                 {value_of(capacity.simulated, capacity), value_of(capacity.survivable, capacity)});
-  }
-  return rows;
+std::string story_heading(const study::RunResult& result) {
+  return result.seeds > 1 ? fmt::format("What happened (seed {}, the worst)", result.worst.seed)
+                          : "What happened";
+}
+
+std::string maxima_heading(const study::Capacity& capacity) {
+  return fmt::format("{} ({})", capacity.shorter_is_better ? "The shortest that works" : "How many fit",
+                     capacity.scale);
 }
 
 std::string shell_words(const std::vector<std::string>& words) {

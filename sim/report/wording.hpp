@@ -28,11 +28,20 @@ std::vector<Row> fix_rows(const study::RunResult& result);
 /// Whether the verdict survives the other settings; empty if they were not tried.
 std::string how_sure(const study::RunResult& result);
 
+/// What was wanted and found, for an expectation that fails.
+std::string unmet(const study::CheckedExpectation& checked, const study::RunResult& result);
+
 /// A line for each expectation that fails, or one for them all; none if there are no expectations.
 std::vector<std::string> expectation_lines(const study::RunResult& result);
 
-/// A heading row, then one for each row of the comparison, with medians over the seeds.
-std::vector<Row> comparison_rows(const study::Comparison& comparison);
+std::string story_heading(const study::RunResult& result);
+std::string maxima_heading(const study::Capacity& capacity);
+inline constexpr std::string_view kFixesHeading = "What to change (each alone is healthy on every seed)";
+inline constexpr std::string_view kNoFix =
+    "None of the changes to scale, launch, runners, policy or identity that were tried is enough.";
+
+/// "12,500", "4.5".
+std::string amount(double value);
 
 /// "80 a minute", "100 in flight".
 std::string describe_capacity(const fleet::LimitUse& use);

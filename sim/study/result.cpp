@@ -4,6 +4,12 @@
 
 namespace cao::study {
 
+std::string value_of(const Maximum& maximum, const Capacity& capacity) {
+  if (!maximum.value) return "none";
+  if (!maximum.at_least) return maximum.text;
+  return (capacity.shorter_is_better ? "at most " : "at least ") + maximum.text;
+}
+
 bool RunResult::passed() const {
   if (expectations.empty()) return healthy();
   return std::ranges::all_of(expectations,

@@ -32,6 +32,16 @@ struct Capacity {
   std::vector<Disagreement> disagreements;
 };
 
+inline constexpr auto kMaxima =
+    std::to_array<std::pair<const char*, Maximum Capacity::*>>({{"guaranteed", &Capacity::guaranteed},
+                                                                {"recommended", &Capacity::recommended},
+                                                                {"modeled", &Capacity::modeled},
+                                                                {"simulated", &Capacity::simulated},
+                                                                {"survivable", &Capacity::survivable}});
+
+/// "35", "at least 90/h", "none".
+std::string value_of(const Maximum& maximum, const Capacity& capacity);
+
 /// A change under which every seed is healthy.
 struct Fix {
   std::string kind;
@@ -63,6 +73,12 @@ struct Spread {
   bool present = true;  ///< False for the first refusal's time where no seed had one.
 };
 
+/// The limit with the least left free.
+struct Tightest {
+  std::string limit;  ///< Empty if none was touched.
+  double headroom = 1;
+};
+
 struct RunResult {
   std::string name;
   std::int64_t seeds = 0;
@@ -75,6 +91,7 @@ struct RunResult {
   std::vector<Variant> variants;
   std::vector<CheckedExpectation> expectations;
   std::vector<std::string> assumptions;
+  Tightest tightest;  ///< Over all seeds.
 
   [[nodiscard]] bool healthy() const { return unhealthy_seeds == 0; }
 

@@ -71,13 +71,10 @@ Json fleets_json(const std::vector<fleet::FleetOutcome>& fleets) {
 Json capacity_json(const Capacity& capacity) {
   Json json{{"scale", capacity.scale}};
   Json at_least = Json::array();
-  for (const auto& [name, maximum] : {std::pair{"guaranteed", &capacity.guaranteed},
-                                      {"recommended", &capacity.recommended},
-                                      {"modeled", &capacity.modeled},
-                                      {"simulated", &capacity.simulated},
-                                      {"survivable", &capacity.survivable}}) {
-    json[name] = maximum->value ? number(*maximum->value) : Json();
-    if (maximum->at_least) at_least.push_back(name);
+  for (const auto& [name, member] : kMaxima) {
+    const Maximum& maximum = capacity.*member;
+    json[name] = maximum.value ? number(*maximum.value) : Json();
+    if (maximum.at_least) at_least.push_back(name);
   }
   json["at_least"] = std::move(at_least);
   json["shorter_is_better"] = capacity.shorter_is_better;
@@ -135,10 +132,6 @@ Json expectations_json(const std::vector<CheckedExpectation>& expectations) {
   return json;
 }
 
-std::string dumped(const Json& json) {
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
-}
-
 }  // namespace
 
 Json seed_json(const fleet::Outcome& outcome) {
@@ -171,6 +164,12 @@ Json result_json(const RunResult& result) {
           {"expectations", expectations_json(result.expectations)},
           {"assumptions", result.assumptions}};
 }
+
+std::string dumped(const Json& json) {
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+std::string as_utf8(const std::string& text) { return Json::parse(dumped(text)).get<std::string>(); }
 
 std::string json_text(const RunResult& result) { return dumped(result_json(result)); }
 

@@ -14,7 +14,11 @@ using Json = nlohmann::ordered_json;
 Json seed_json(const fleet::Outcome& outcome);
 Json result_json(const RunResult& result);
 
+/// `text` with each byte that is not UTF-8 replaced, as JSON has it. A file's name can hold such bytes.
+std::string as_utf8(const std::string& text);
+
 /// Indented, with a final newline.
+std::string dumped(const Json& json);
 std::string json_text(const RunResult& result);
 std::string json_text(const Comparison& comparison);
 

@@ -6,9 +6,7 @@
 #include "study/sensitivity.hpp"
 
 namespace cao::study {
-namespace {
 
-/// Recording costs time, and which seed is the worst is known only afterwards.
 void replay_worst(const scenario::Scenario& scenario, const RunOptions& options, fleet::Outcome& worst) {
   fleet::Options replay{.listener = options.listen ? options.listen(scenario) : nullptr};
   if (options.timeline) replay.timeline_span = worst.metrics.finished_at.time_since_epoch();
@@ -17,8 +15,6 @@ void replay_worst(const scenario::Scenario& scenario, const RunOptions& options,
     throw BrokenRun{"the same seed gives the same run", {"--seed", std::to_string(worst.seed)}};
   worst = std::move(again);
 }
-
-}  // namespace
 
 scenario::Scenario checked_scenario(const scenario::Source& source) {
   scenario::Scenario scenario = scenario::decode(source);
@@ -31,11 +27,14 @@ Seeds seeds_for(const scenario::Scenario& scenario, const RunOptions& options) {
           options.threads, options.progress};
 }
 
-RunResult run(const scenario::Source& given, const RunOptions& options) {
-  scenario::Source source = given;
-  // Through the file, so that the limit on work sees the seeds that will really run.
+scenario::Source with_seeds(scenario::Source source, const RunOptions& options) {
   if (options.seed || options.seeds)
     source.set("seeds=" + std::to_string(options.seeds.value_or(1)), "--seeds");
+  return source;
+}
+
+RunResult run(const scenario::Source& given, const RunOptions& options) {
+  const scenario::Source source = with_seeds(given, options);
   const scenario::Scenario scenario = checked_scenario(source);
   const Seeds seeds = seeds_for(scenario, options);
   Sweep swept = sweep(scenario, seeds);
@@ -44,9 +43,9 @@ RunResult run(const scenario::Source& given, const RunOptions& options) {
   if (options.search) {
     Laboratory laboratory{source, scenario, seeds};
     if (scenario.scale) result.capacity = find_maxima(laboratory);
-    result.fixes_tried = !result.healthy();
+    result.fixes_tried = options.advice && !result.healthy();
     if (result.fixes_tried) result.fixes = find_fixes(laboratory, result);
-    result.variants = try_other_settings(laboratory, result);
+    if (options.advice) result.variants = try_other_settings(laboratory, result);
     if (laboratory.trials_given_up() > 0) {
       result.assumptions.emplace_back(
           "Some scales or changes were too much work to simulate, and are left out.");

@@ -13,6 +13,7 @@ struct RunOptions {
   std::optional<std::int64_t> seeds;
   int threads = 0;
   bool search = true;     ///< The maxima, the fixes and the other settings.
+  bool advice = true;     ///< False leaves only the maxima to search for.
   bool timeline = false;  ///< Of the worst seed.
   /// Makes a listener, which must outlive the run, to hear the worst seed.
   std::function<fleet::Listener*(const scenario::Scenario&)> listen;
@@ -23,6 +24,12 @@ struct RunOptions {
 scenario::Scenario checked_scenario(const scenario::Source& source);
 
 Seeds seeds_for(const scenario::Scenario& scenario, const RunOptions& options);
+
+/// Puts the number of seeds in the file, so that the limit on work sees those that will really run.
+scenario::Source with_seeds(scenario::Source source, const RunOptions& options);
+
+/// Runs it again for its timeline and listener. Those cost time, and the worst seed is known only afterwards.
+void replay_worst(const scenario::Scenario& scenario, const RunOptions& options, fleet::Outcome& worst);
 
 RunResult run(const scenario::Source& source, const RunOptions& options = {});
 

@@ -54,8 +54,8 @@ Sweep sweep(const scenario::Scenario& scenario, const Seeds& seeds) {
   std::int64_t done = 0;
   if (seeds.progress) seeds.progress("seeds", 0, seeds.count);
   for_each_seed(scenario, seeds, {}, [&](std::size_t index, fleet::Outcome outcome) {
-    const SeedSummary& summary =
-        swept.seeds[index] = {outcome.seed, outcome.metrics, check_seed(scenario.expectations, outcome)};
+    const SeedSummary& summary = swept.seeds[index] = {
+        outcome.seed, outcome.metrics, check_seed(scenario.expectations, outcome), tightest_of(outcome)};
     const std::lock_guard lock{mutex};
     if (worst == nullptr || summary.worse_than(*worst)) {
       worst = &summary;

@@ -47,6 +47,14 @@ bool SeedSummary::worse_than(const SeedSummary& other) const {
   return rank(*this) > rank(other);
 }
 
+Tightest tightest_of(const fleet::Outcome& outcome) {
+  Tightest tightest;
+  for (const fleet::LimitUse& use : outcome.limits) {
+    if (use.touched() && use.headroom() < tightest.headroom) tightest = {use.limit, use.headroom()};
+  }
+  return tightest;
+}
+
 double median_of(std::vector<double> values) {
   std::ranges::sort(values);
   // Rounded to a tenth of a tick, so that the mean of two times prints without binary noise.
@@ -61,7 +69,10 @@ RunResult summarise(const scenario::Scenario& scenario, const std::vector<SeedSu
                        seeds, [](const SeedSummary& seed) { return !seed.metrics.healthy(); }),
                    .worst = std::move(worst),
                    .across_seeds = spreads_of(seeds),
-                   .assumptions = scenario.assumptions};
+                   .assumptions = scenario.assumptions,
+                   .tightest = std::ranges::min_element(seeds, {}, [](const SeedSummary& seed) {
+                                 return seed.tightest.headroom;
+                               })->tightest};
   for (std::size_t i = 0; i < scenario.expectations.size(); ++i) {
     CheckedExpectation checked{scenario.expectations[i].path, scenario.expectations[i].wanted};
     for (const SeedSummary& seed : seeds) {

@@ -11,10 +11,13 @@ struct SeedSummary {
   std::uint64_t seed = 0;
   fleet::Metrics metrics;
   std::vector<SeedCheck> checks;
+  Tightest tightest;
 
   /// One that fails an expectation is worse than any that does not; then harm decides, then the lower seed.
   [[nodiscard]] bool worse_than(const SeedSummary& other) const;
 };
+
+Tightest tightest_of(const fleet::Outcome& outcome);
 
 double median_of(std::vector<double> values);
 

@@ -1,0 +1,116 @@
+#include "study/shard_file.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "core/files.hpp"
+#include "core/hash.hpp"
+#include "core/text.hpp"
+
+template <>
+struct nlohmann::adl_serializer<cao::Duration> {
+  static void to_json(json& out, cao::Duration span) { out = span.count(); }
+  static void from_json(const json& in, cao::Duration& span) { span = cao::Duration{in.get<std::int64_t>()}; }
+};
+
+template <>
+struct nlohmann::adl_serializer<cao::Instant> {
+  static void to_json(json& out, cao::Instant at) { out = at.time_since_epoch(); }
+  static void from_json(const json& in, cao::Instant& at) { at = cao::Instant{in.get<cao::Duration>()}; }
+};
+
+template <typename T>
+struct nlohmann::adl_serializer<std::optional<T>> {
+  static void to_json(json& out, const std::optional<T>& value) { out = value ? json(*value) : json(); }
+  static void from_json(const json& in, std::optional<T>& value) {
+    if (!in.is_null()) value = in.get<T>();
+  }
+};
+
+namespace cao::fleet {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Refusal, at, limit, identity, fleet)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Metrics, sent, refused, not_modified, errors, calls_skipped, delivered,
+                                   duplicates, undelivered, lost, writes_skipped, completed, failed, deferred,
+                                   timed_out, late, first_refusal, finished_at)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LimitUse, identity, limit, window, capacity, peak, refusals, blocked,
+                                   spent_by)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FleetOutcome, name, policy, metrics, job_p50, job_p90, job_p99, job_max,
+                                   runner_minutes_waiting, expired_tokens, missed_deadlines)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timeline::Series, peak, refusals)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timeline, bucket, limits, working, waiting, queued, sent, refused)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, seed, digest, metrics, fleets, limits, timeline)
+
+}  // namespace cao::fleet
+
+namespace cao::study {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Maximum, value, text, at_least)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Disagreement, cause, detail)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Capacity, scale, shorter_is_better, guaranteed, recommended, modeled,
+                                   simulated, survivable, why_no_guarantee, margin, bottleneck,
+                                   modeled_bottleneck, disagreements)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fix, kind, change, flags, finished_at, added_time, most_refused)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variant, setting, flags, healthy)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckedExpectation, path, wanted, actual, holds, failed_seeds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Spread, path, min, median, max, present)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tightest, limit, headroom)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunResult, name, seeds, unhealthy_seeds, worst, across_seeds, capacity,
+                                   fixes_tried, fixes, variants, expectations, assumptions, tightest)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ComparedRow, policy, params, result)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SeedCheck, actual, holds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SeedSummary, seed, metrics, checks, tightest)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShardPlace, number, of)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shard, release, job, place, name, command, assumptions, expectations,
+                                   seeds, worst, rows)
+
+namespace {
+
+constexpr std::string_view kShardKind = "cao-sim shard";
+constexpr int kShardVersion = 1;
+/// Above a million seeds in one shard.
+constexpr std::size_t kMostShardBytes = std::size_t{1} << 30;
+
+std::string content_of(const Shard& shard) {
+  return nlohmann::json(shard).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+std::string checksum_of(std::string_view content) {
+  std::string checksum;
+  append_hex(checksum, hash_text(content));
+  return checksum;
+}
+
+}  // namespace
+
+std::string shard_text(const Shard& shard) {
+  const std::string content = content_of(shard);
+  return fmt::format(R"({{"kind":"{}","version":{},"checksum":"{}","shard":{}}})"
+                     "\n",
+                     kShardKind, kShardVersion, checksum_of(content), content);
+}
+
+Shard load_shard(const std::filesystem::path& file, std::string_view release) {
+  const auto refusal = [&](std::string_view problem) {
+    return InputError{printable(fmt::format("{}: {}", file.string(), problem))};
+  };
+  const auto json = nlohmann::json::parse(read_file(file, kMostShardBytes), nullptr, false);
+  if (json.is_discarded())
+    throw refusal("this shard is cut short, or is not one JSON value in UTF-8; run it again");
+  if (!json.contains("kind") || json["kind"] != kShardKind)
+    throw refusal("this is not a shard; make one with --shard K/N");
+  try {
+    const auto made_by = json.at("shard").at("release").get<std::string>();
+    if (json.at("version") != kShardVersion || made_by != release)
+      throw refusal(fmt::format("this shard is from another version of cao-sim ({}); run it again with {}",
+                                made_by, release));
+    auto shard = json.at("shard").get<Shard>();
+    if (json.at("checksum") == checksum_of(content_of(shard))) return shard;
+  } catch (const nlohmann::json::exception& error) {
+    throw refusal(fmt::format("this shard is damaged; run it again ({})", error.what()));
+  }
+  throw refusal("this shard is damaged; run it again (its checksum differs)");
+}
+
+}  // namespace cao::study
