@@ -1,0 +1,11 @@
+# shellcheck shell=bash
+# Run the slow checks that CI leaves out
+failed=()
+for check in browser package fuzz planted speed-gate; do
+  echo "== ./dev $check" >&2
+  ./dev "$check" || failed+=("$check")
+done
+if ((${#failed[@]})); then
+  echo "Failed: ${failed[*]}" >&2
+  exit 1
+fi

@@ -1,0 +1,122 @@
+"""Holds the JSON Schema to the scenarios that we ship and to the decoder. Run from the project's root."""
+
+import json
+import os
+import re
+import subprocess
+import unittest
+from pathlib import Path
+
+import jsonschema
+import yaml
+
+SCHEMA = json.loads(Path("schema/scenario.schema.json").read_text())
+VALIDATOR = jsonschema.Draft7Validator(SCHEMA)
+STEP = SCHEMA["definitions"]["step"]
+VERBS = [branch["required"][0] for branch in STEP["then"]["oneOf"]]
+# It is near no real word, so the decoder answers it with all those that it knows.
+NONSENSE = "qqqqqqqqqq"
+# The decoder takes these apart from its lists.
+SPECIAL_WORDS = {"any", "all", "job", "none", False}
+
+
+def check(scenario):
+    text = scenario if isinstance(scenario, str) else json.dumps(scenario)
+    return subprocess.run([os.environ["CAO_SIM"], "check", "-"], input=text, text=True, capture_output=True, check=False)
+
+
+def scenario_with(path, value):
+    for key in reversed(path):
+        value = [value] if key == 0 else {key: value}
+    fleet = value.setdefault("fleets", {}).setdefault("core", {})
+    fleet.setdefault("steps", [{"read": 1}])
+    if "shared_pause" in path:
+        fleet["policy"]["pause"] = {}
+    return value
+
+
+def words_known_at(path, value):
+    errors = check(scenario_with(path, value)).stderr
+    listed = re.search(f"{NONSENSE}.*one of:? (.*)", errors)
+    assert listed, f"{path}: {errors}"
+    return set(listed.group(1).split(", "))
+
+
+def places(node, path=(), inside=()):
+    """Every part of the schema, with a path that leads to it in a scenario."""
+    if "$ref" in node:
+        name = node["$ref"].split("/")[-1]
+        if name not in inside:
+            yield from places(SCHEMA["definitions"][name], path, (*inside, name))
+        return
+    yield path, node
+    children = [((key,), child) for key, child in node.get("properties", {}).items()]
+    children += [((), child) for child in node.get("anyOf", [])]
+    children += [(("core",), node.get("additionalProperties")), ((0,), node.get("items"))]
+    for step, child in children:
+        if isinstance(child, dict):
+            yield from places(child, path + step, inside)
+
+
+class SchemaTest(unittest.TestCase):
+    def test_is_a_valid_schema(self):
+        VALIDATOR.check_schema(SCHEMA)
+
+    def test_accepts_every_scenario_as_written_and_with_its_defaults(self):
+        files = [file for folder in ("scenarios", "cases", "bench") for file in Path(folder).rglob("*.yaml")]
+        scenarios = [file for file in files if "fleets" in yaml.safe_load(file.read_text())]
+        self.assertGreater(len(scenarios), 25)
+        for file in scenarios:
+            with self.subTest(file):
+                VALIDATOR.validate(yaml.safe_load(file.read_text()))
+                filled = subprocess.check_output([os.environ["CAO_SIM"], "check", file])
+                VALIDATOR.validate(json.loads(json.dumps(yaml.safe_load(filled), default=str)))
+
+    def test_accepts_every_built_in_policy(self):
+        for file in Path("profiles/policies").iterdir():
+            with self.subTest(file):
+                VALIDATOR.validate(scenario_with(("fleets", "core", "policy"), yaml.safe_load(file.read_text())))
+
+    def test_rejects_what_the_decoder_rejects(self):
+        for fleet in (
+            "{}",
+            "{steps: []}",
+            "{steps: [{coment: 1}]}",
+            "{steps: [{read: 1, comment: 1}]}",
+            "{steps: [{read: many}]}",
+            "{steps: [{read: 1, files: 3}]}",
+            "{steps: [{work: 90}]}",
+            "{steps: [{repeat: 2, steps: [{work: 1s, over: 1s}]}]}",
+            "{steps: [{read: 1}], runers: 2}",
+            "{steps: [{read: 1}], start: {rate: 30}}",
+            "{steps: [{read: 1}], on_failure: halt}",
+            "{steps: [{read: 1}], policy: {backoff: {jiter: 1s}}}",
+        ):
+            with self.subTest(fleet):
+                text = f"fleets: {{a: {fleet}}}"
+                self.assertEqual(check(text).returncode, 2)
+                self.assertFalse(VALIDATOR.is_valid(yaml.safe_load(text)))
+
+    def test_has_the_decoders_keys_and_words(self):
+        compared = 0
+        for path, node in places(SCHEMA):
+            with self.subTest(path):
+                if node is STEP:
+                    self.assertEqual(set(VERBS), words_known_at(path, {NONSENSE: 1}))
+                    known = [words_known_at(path, {verb: 1, NONSENSE: 1}) for verb in VERBS]
+                    self.assertEqual(set(node["properties"]), set().union(*known))
+                elif "properties" in node:
+                    self.assertIs(node["additionalProperties"], False)
+                    self.assertEqual(set(node["properties"]), words_known_at(path, {NONSENSE: 1}))
+                elif words := set(node.get("enum", [])) - SPECIAL_WORDS:
+                    verb = {"write": 1} if path[-1] == "creates" else {}
+                    value = [NONSENSE] if path[-1] == 0 else {**verb, path[-1]: NONSENSE}
+                    self.assertEqual(words, words_known_at(path[:-1], value))
+                else:
+                    continue
+                compared += 1
+        self.assertGreater(compared, 25)
+
+
+if __name__ == "__main__":
+    unittest.main()
