@@ -16,8 +16,9 @@ Exit run_api(Arguments& arguments, const Console& console) {
                      .paginate = arguments.has("--paginate"),
                      .repository = live::environment("GH_REPO")};
   if (call.repository.empty()) call.repository = live::environment("GITHUB_REPOSITORY");
-  if (const auto name = arguments["--method"].text(); name && !(call.method = method_named(*name))) {
-    arguments["--method"].fail("expected an HTTP method, such as PATCH");
+  if (const auto name = arguments["--method"].text()) {
+    call.method = method_named(*name);
+    if (!call.method) arguments["--method"].fail("expected an HTTP method, such as PATCH");
   }
   live::SessionOptions options = read_live_flags(arguments);
   arguments.check();

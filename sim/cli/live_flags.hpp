@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/command.hpp"
+#include "live/files.hpp"
 #include "live/session.hpp"
 
 // The flags and environment of the commands that call GitHub.

@@ -89,9 +89,9 @@ Action Call::step_back(Instant now, Instant until, WaitReason reason) {
 }
 
 Action Call::wait(Instant now, Instant until, WaitReason reason) {
-  if (until >= context_.deadline) return finish(Failure::kDeadline);
-  emit(Event::Type::kWait, now, until - now, reason);
-  return {Action::Kind::kWait, until};
+  const bool too_late = until >= context_.deadline;
+  emit(too_late ? Event::Type::kWaitPastDeadline : Event::Type::kWait, now, until - now, reason);
+  return too_late ? finish(Failure::kDeadline) : Action{Action::Kind::kWait, until};
 }
 
 Action Call::send(Instant now) {

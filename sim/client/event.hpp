@@ -14,7 +14,7 @@ std::string_view name_of(WaitReason reason);
 
 /// Something that a call did. It cannot hold a token, since the client never sees one.
 struct Event {
-  enum class Type : std::uint8_t { kReply, kWait, kCircuitOpened, kStoreFailed };
+  enum class Type : std::uint8_t { kReply, kWait, kCircuitOpened, kStoreFailed, kWaitPastDeadline };
 
   Type type = Type::kReply;
   Instant at;

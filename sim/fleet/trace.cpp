@@ -52,14 +52,14 @@ void TraceWriter::on_request(const Judged& judged) {
 }
 
 void TraceWriter::on_client_event(JobId job, const client::Event& event) {
-  static constexpr auto kNames =
-      std::to_array<std::string_view>({"reply", "wait", "circuit_opened", "store_failed"});
+  static constexpr auto kNames = std::to_array<std::string_view>(
+      {"reply", "wait", "circuit_opened", "store_failed", "wait_past_deadline"});
   begin(kNames.at(static_cast<std::size_t>(event.type)), job, event.at);
   text("method", name_of(event.method));
   text("url", event.url);
   value("attempt", event.attempt);
   if (event.attempt > 0) text("kind", name_of(event.kind));
-  if (event.type == client::Event::Type::kWait) {
+  if (event.type == client::Event::Type::kWait || event.type == client::Event::Type::kWaitPastDeadline) {
     value("wait", to_seconds(event.wait));
     text("reason", name_of(event.reason));
   }

@@ -7,6 +7,7 @@
 #include "core/endpoint.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
+#include "live/files.hpp"
 
 namespace cao::live {
 namespace {
@@ -39,7 +40,7 @@ std::string percent_encoded(std::string_view text, std::string_view kept = "-_.~
 }
 
 Json typed_value(std::string_view text, std::string_view repository) {
-  if (text.starts_with('@')) return read_file(text.substr(1), kMostInputBytes);
+  if (text.starts_with('@')) return read_text(text.substr(1), kMostInputBytes);
   if (text == "true" || text == "false") return text == "true";
   if (text == "null") return nullptr;
   if (const auto integer = parse_exactly<std::int64_t>(text)) return *integer;
@@ -110,7 +111,7 @@ std::string body_from(const std::vector<Parameter>& parameters, bool graphql) {
   try {
     return body.dump();
   } catch (const Json::type_error&) {
-    throw InputError{"a field is not UTF-8 text; save its file as UTF-8"};
+    throw InputError{"a field is not UTF-8 text"};
   }
 }
 
@@ -156,7 +157,9 @@ Request build_request(const ApiCall& call) {
   const bool graphql = endpoint_of(request).is_graphql();
   if (call.input || is_safe(request.method)) {
     for (const Parameter& parameter : parameters) append_query(request.target, parameter);
-    if (call.input) request.body = read_file(*call.input, kMostInputBytes);
+    // With a content type of its own, it may be any bytes, such as a release's asset.
+    const auto read = request.headers.find("content-type") ? read_file : read_text;
+    if (call.input) request.body = read(*call.input, kMostInputBytes);
   } else if (!parameters.empty()) {
     request.body = body_from(parameters, graphql);
   }

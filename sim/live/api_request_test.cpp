@@ -14,7 +14,7 @@ TEST(ApiRequest, FieldsMakeAPostWithTypedAndNestedJson) {
   const Request request = build_request(
       {.path = "repos/{owner}/{repo}/issues",
        .raw_fields = {"title=7=@x", "labels[]=a", "labels[]=b", "none[]", "c[][p]=1", "c[][q]=2", "c[][p]=3"},
-       .typed_fields = {"n=7", "o[on]=true", "o[off]=null", "body=@" + folder.write("b", "é\n")},
+       .typed_fields = {"n=7", "o[on]=true", "o[off]=null", "body=@" + folder.write("b", "\uFEFFé\n")},
        .repository = "o/r"});
   EXPECT_EQ(request.method, Method::kPost);
   EXPECT_EQ(request.target, "/repos/o/r/issues");

@@ -1,7 +1,6 @@
 #include "live/publish.hpp"
 
 #include <fmt/core.h>
-#include <simdjson.h>
 
 #include <ostream>
 #include <thread>
@@ -9,7 +8,7 @@
 #include "client/honest_write.hpp"
 #include "core/annotation.hpp"
 #include "core/error.hpp"
-#include "core/files.hpp"
+#include "live/files.hpp"
 
 namespace cao::live {
 namespace {
@@ -41,8 +40,9 @@ std::optional<StagedWrite> claim(const std::filesystem::path& stage, const Publi
   });
 }
 
-void report_failure(const Publication& publication, const StagedWrite& staged, const std::string& reason,
+void report_failure(const Publication& publication, const StagedWrite& staged, std::string_view reason,
                     bool maybe_landed, std::ostream& log) {
+  if (reason.ends_with('.')) reason.remove_suffix(1);
   annotate_failure(
       fmt::format("The comment on {} {}: {}. Its body is staged in {}. Running the same command again "
                   "makes no second copy.",
@@ -73,14 +73,8 @@ Publication decode_publication(const document::Field& target, const document::Fi
 }
 
 std::string read_body(const std::filesystem::path& file) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  std::string body = read_file(file, kMostBodyBytes);
-  if (body.starts_with(kByteOrderMark)) body.erase(0, kByteOrderMark.size());
-  const std::string name = file == "-" ? "standard input" : printable(file.string());
-  if (!simdjson::validate_utf8(body) || body.find('\0') != std::string::npos) {
-    throw InputError{name + ": not UTF-8 text; save it as UTF-8"};
-  }
-  if (trim(body).empty()) throw InputError{name + ": the body is empty, and GitHub refuses an empty comment"};
+  std::string body = read_text(file, kMostBodyBytes);
+  if (trim(body).empty()) throw InputError{"the body is empty, and GitHub refuses an empty comment"};
   return body;
 }
 

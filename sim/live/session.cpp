@@ -8,6 +8,7 @@
 #include "client/json.hpp"
 #include "core/error.hpp"
 #include "core/hash.hpp"
+#include "live/files.hpp"
 
 namespace cao::live {
 namespace {
@@ -33,7 +34,7 @@ std::string default_identity(const http::ClientOptions& options) {
 
 std::string default_store() {
   const std::filesystem::path folder = state_folder();
-  make_private_folder(folder);  // If it fails, so does the store, which says why.
+  std::ignore = make_private_folder(folder);  // If it fails, so does the store, which says why.
   return folder / "store.sqlite";
 }
 
@@ -50,27 +51,6 @@ std::string servers_words(const http::Exchanged& last) {
 }
 
 }  // namespace
-
-std::string environment(const char* name) {
-  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets a variable.
-  return std::string{trim(value != nullptr ? value : "")};
-}
-
-std::filesystem::path state_folder() {
-  const std::filesystem::path state = environment("XDG_STATE_HOME");
-  if (state.is_absolute()) return state / "cao-sim";
-  const std::filesystem::path home = environment("HOME");
-  if (home.empty()) throw InputError{"there is no folder for cao-sim's state; set XDG_STATE_HOME or HOME"};
-  return home / ".local/state/cao-sim";
-}
-
-std::error_code make_private_folder(const std::filesystem::path& folder) {
-  std::error_code error;
-  if (std::filesystem::create_directories(folder, error)) {
-    std::filesystem::permissions(folder, std::filesystem::perms::owner_all, error);
-  }
-  return error;
-}
 
 Session::Session(SessionOptions options, std::ostream& log) : log_{&log}, token_{options.client.token} {
   stop_requested = false;
@@ -107,10 +87,10 @@ void Session::on_event(const Event& event) {
     line = "carrying on without the shared store: " + store_->failure();
   } else if (event.type == Event::Type::kCircuitOpened) {
     line = "too many calls were refused, so the circuit is open";
-  } else if (event.type == Event::Type::kWait && event.wait > 0s && !interrupted() &&
-             !client_->last().permanent) {
+  } else if (event.wait > 0s && !interrupted() && !client_->last().permanent) {
     // Only the path, since the query of a redirect can hold a signature.
-    line = fmt::format("{} {}: waiting {} {}", name_of(event.method), path_of(event.url),
+    line = fmt::format("{} {}: {} {} {}", name_of(event.method), path_of(event.url),
+                       event.type == Event::Type::kWait ? "waiting" : "the deadline allows no wait of",
                        describe_duration(event.wait), cause_of_wait(event));
   }
   if (!line.empty()) *log_ << "cao-sim: " + without_token(line) + '\n' << std::flush;
@@ -133,7 +113,7 @@ std::string Session::cause_of_wait(const Event& event) const {
     case WaitReason::kProbe:
       return "while another process tries whether the limit has lifted";
     case WaitReason::kRetry:
-      return "to retry" + after;
+      return "to back off" + after;
     case WaitReason::kSettle:
       break;
   }

@@ -1,22 +1,11 @@
 #pragma once
 
-#include <filesystem>
 #include <iosfwd>
 
 #include "http/client.hpp"
 #include "stores/sql_store.hpp"
 
-// What the commands that call GitHub share.
 namespace cao::live {
-
-/// Empty if it is not set.
-std::string environment(const char* name);
-
-/// cao-sim's folder under XDG_STATE_HOME. Throws InputError if no variable says where that is.
-std::filesystem::path state_folder();
-
-/// Makes the folder, for its owner alone, unless it exists.
-std::error_code make_private_folder(const std::filesystem::path& folder);
 
 struct SessionOptions {
   http::ClientOptions client;

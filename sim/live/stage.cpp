@@ -11,9 +11,10 @@
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/hash.hpp"
+#include "core/text.hpp"
 #include "document/field.hpp"
 #include "document/parse.hpp"
-#include "live/session.hpp"
+#include "live/files.hpp"
 
 namespace cao::live {
 namespace {

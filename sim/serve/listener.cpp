@@ -77,7 +77,7 @@ struct Listener::State {
   void admit(Socket socket) {
     if (crowd.peers.size() >= most_connections) std::ranges::min(crowd.peers, {}, &Peer::active_at)->close();
     ErrorCode not_tcp;
-    socket.set_option(tcp::no_delay{true}, not_tcp);
+    std::ignore = socket.set_option(tcp::no_delay{true}, not_tcp);
     std::make_shared<Peer>(std::move(socket), crowd)->await_request();
   }
 

@@ -63,7 +63,7 @@ class Peer : public std::enable_shared_from_this<Peer> {
   void close() {
     leave_crowd();
     ErrorCode ignored;
-    socket_.close(ignored);
+    std::ignore = socket_.close(ignored);
     timer_.cancel();
   }
 
@@ -152,7 +152,7 @@ class Peer : public std::enable_shared_from_this<Peer> {
   /// Closing with input unread would reset the connection, and the client might never see the reply.
   void linger() {
     ErrorCode ignored;
-    socket_.shutdown(Socket::shutdown_send, ignored);
+    std::ignore = socket_.shutdown(Socket::shutdown_send, ignored);
     deadline_ = crowd_->now() + kLingerTime;
     discard_input();
   }

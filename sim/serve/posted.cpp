@@ -29,7 +29,9 @@ std::optional<Rejection> normalise_posted(Content creates, std::string& json) {
                                     : "Validation Failed: title cannot be blank"};
     }
     if (characters_in(text) > kMostCharacters) {
-      return Rejection{422, "Validation Failed: Body is too long (maximum is 65536 characters)"};
+      return Rejection{422, name == "body"
+                                ? "Validation Failed: Body is too long (maximum is 65536 characters)"
+                                : "Validation Failed: title is too long"};
     }
     kept.append("\"").append(name).append(given ? "\":\"" : "\":null");
     append_json_escaped(kept, text);

@@ -89,6 +89,8 @@ Duration Service::answer_as(const github::Caller& caller, Instant now, const End
     writes_.note(request, caller, {stored, stored && !reply.failed()}, outcome_.metrics);
   }
   fleet::count_request(reply, world_.scenario.github, kSpenders.front(), outcome_.metrics);
+  outcome_.digest =
+      combine(outcome_.digest, combine(endpoint.route, static_cast<std::uint64_t>(response.status)));
   outcome_.metrics.finished_at = std::max(outcome_.metrics.finished_at, now + latency);
   return reply.hangs() ? kForever : latency;
 }

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { createServer } from "node:https";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -22,6 +23,12 @@ function run(command, words, env) {
   });
 }
 
+async function scratchFolder(test) {
+  const folder = await mkdtemp(join(tmpdir(), "cao-"));
+  test.after(() => rm(folder, { recursive: true }));
+  return folder;
+}
+
 async function serve(test, ...words) {
   const server = spawn(program, ["serve", ...words], { stdio: ["ignore", "pipe", "inherit"] });
   test.after(() => server.kill());
@@ -31,8 +38,7 @@ async function serve(test, ...words) {
 
 // On a Unix socket, gh takes the relative paths that scripts use, and can reach nothing else.
 async function ghOnServe(test, ...words) {
-  const home = await mkdtemp(join(tmpdir(), "cao-gh-"));
-  test.after(() => rm(home, { recursive: true }));
+  const home = await scratchFolder(test);
   const socket = join(home, "socket");
   await serve(test, "--socket", socket, "--set", "github.latency=0s", ...words);
   await writeFile(join(home, "config.yml"), `http_unix_socket: ${socket}\n`);
@@ -111,4 +117,19 @@ describe("real clients", { concurrency: true }, () => {
     assert.deepEqual(limits, ["secondary", "secondary", "primary", "secondary"]);
     assert.equal(real.writes.duplicates, 1);
   });
+});
+
+it("api sends nothing to a server whose certificate it cannot verify", async (test) => {
+  const home = await scratchFolder(test);
+  const [key, cert] = [join(home, "key"), join(home, "cert")];
+  const name = ["-subj", "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1"];
+  await run("openssl", ["req", "-x509", "-newkey", "rsa:2048", "-nodes", "-keyout", key, "-out", cert, ...name]);
+  const server = createServer({ key: await readFile(key), cert: await readFile(cert) }, (_, reply) => reply.end("{}"));
+  test.after(() => server.close());
+  await once(server.listen(0, "127.0.0.1"), "listening");
+
+  const url = `https://127.0.0.1:${server.address().port}`;
+  const call = await run(program, ["api", "user", "--base-url", url], { HOME: home, GH_TOKEN: "secret" });
+  assert.equal(call.code, 1);
+  assert.match(call.err, /certificate/);
 });

@@ -101,6 +101,19 @@ TEST_F(Api, PagesInACircleEnd) {
   EXPECT_EQ(Program({"api", "a", "--paginate"}, home.url(), state_).exit_code(), 4);
 }
 
+TEST_F(Api, ServeNamesItsUrlFirstAndReportsWhenStopped) {
+  Program server{{"serve", "--set", "github={latency: 0s, limits: {core: 1}}"}, "", state_};
+  ASSERT_TRUE(testing::eventually([&] { return server.out().ends_with('\n'); }));
+  const std::string url{split(trim(server.out()), ' ').back()};
+  EXPECT_EQ(Program({"api", "user"}, url, state_).exit_code(), 0);
+  Program held{{"api", "user", "--deadline", "1m"}, url, state_};
+  EXPECT_EQ(held.exit_code(), 1);
+  EXPECT_THAT(held.err(),
+              ::testing::ContainsRegex("the deadline allows no wait of .* a rate limit has paused"));
+  EXPECT_EQ(server.stop(SIGTERM), 0);
+  EXPECT_THAT(server.out(), HasSubstr("Nothing was refused in 1 request."));
+}
+
 TEST(Site, RefusesToSendATokenInPlainTextOffTheMachine) {
   const std::string error = testing::error_from([] { http::Site("http://github.invalid", "hunter2"); });
   EXPECT_THAT(error, HasSubstr("plain text"));
