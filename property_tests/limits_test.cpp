@@ -95,6 +95,7 @@ class NaiveAccount {
     for (std::size_t i = 0; i < background_sent_.size(); ++i) {
       const github::Background& source = identity_->background[i];
       std::vector<Cost> costs;
+      costs.reserve(source.limits.size());
       for (const LimitId limit : source.limits) costs.push_back({limit, 1});
       const Duration apart = source.rate.per / static_cast<std::int64_t>(source.rate.count);
       for (Instant at; (at = Instant{apart * background_sent_[i]}) <= now; ++background_sent_[i]) {
