@@ -68,7 +68,9 @@ path.ceiling { fill: none; stroke: var(--ink); stroke-width: 1.5; stroke-dasharr
 .fix { padding: 7px 0; border-top: 1px solid var(--line) }
 .fix p { display: flex; justify-content: space-between; align-items: baseline; gap: 12px; margin: 0 }
 .fix small { flex: none }
-.scroll { overflow-x: auto }
+/* A shadow at the edge while more columns lie past it. */
+.scroll { overflow-x: auto; background: linear-gradient(var(--card), var(--card)) right / 20px 100% no-repeat local,
+  linear-gradient(to left, var(--grey), transparent) right / 12px 100% no-repeat }
 table { width: 100%; border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums;
   overflow-wrap: normal }
 th, td { padding: 5px 0 5px 14px; border-top: 1px solid var(--line); text-align: right; white-space: nowrap }

@@ -101,10 +101,9 @@ Shard load_shard(const std::filesystem::path& file, std::string_view release) {
   if (!json.contains("kind") || json["kind"] != kShardKind)
     throw refusal("this is not a shard; make one with --shard K/N");
   try {
-    const auto made_by = json.at("shard").at("release").get<std::string>();
-    if (json.at("version") != kShardVersion || made_by != release)
-      throw refusal(fmt::format("this shard is from another version of cao-sim ({}); run it again with {}",
-                                made_by, release));
+    if (json.at("version") != kShardVersion || json.at("shard").at("release") != release)
+      throw refusal(
+          fmt::format("this shard is from another version of cao-sim; run it again with {}", release));
     auto shard = json.at("shard").get<Shard>();
     if (json.at("checksum") == checksum_of(content_of(shard))) return shard;
   } catch (const nlohmann::json::exception& error) {
