@@ -52,12 +52,13 @@ configure_tests() {
   configure build -DCAO_TESTS=ON -DCAO_BENCHMARKS=ON -DCAO_STRICT="${CAO_STRICT:-OFF}"
 }
 
+# configure_clang [FOLDER [SANITIZERS]]
 # Configures build/clang, the second toolchain, with sanitizers. Each folder is one unity file there,
 # which makes both that build and clang-tidy several times quicker.
 configure_clang() {
   need "${build_packages[@]}" "${test_packages[@]}" "${clang_packages[@]}"
-  configure build/clang -DCMAKE_CXX_COMPILER=clang++-19 -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=-O1 \
-    -DCMAKE_CXX_FLAGS="-fsanitize=address,undefined -fno-sanitize-recover=all -gline-tables-only" \
+  configure "${1:-build/clang}" -DCMAKE_CXX_COMPILER=clang++-19 -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=-O1 \
+    -DCMAKE_CXX_FLAGS="-fsanitize=${2:-address,undefined} -fno-sanitize-recover=all -gline-tables-only" \
     -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 -DCAO_TESTS=ON -DCAO_BENCHMARKS=ON -DCAO_STRICT=ON
 }
 

@@ -21,6 +21,14 @@ std::pair<Phase, double> busiest_minute(const std::deque<Entry>& entries, const 
   return busiest;
 }
 
+bool stands_out(const std::deque<Entry>& entries, Phase minute, double load, const StepKinds& kinds) {
+  constexpr std::size_t kLeastBurst = 5;
+  double total = 0;
+  for (const Entry& entry : entries) total += kinds.weight_of(entry);
+  const double minutes = to_seconds(entries.back().at - entries.front().at) / 60;
+  return minute.end - minute.begin >= kLeastBurst && load * minutes > 1.5 * total;
+}
+
 /// A phase, and where it strays furthest from an even pace.
 struct Candidate {
   Phase phase;
@@ -42,8 +50,8 @@ Candidate examine(const std::deque<Entry>& entries, Phase phase, const StepKinds
     const std::size_t kind = kinds.of(entries[i]);
     const double ahead =
         seen[kind]++ + 0.5 - total[kind] * to_seconds(entries[i].at - start) / to_seconds(span);
-    // Being one request off is no error.
-    const double error = (std::abs(ahead) - 1) * kinds.kinds[kind].weight;
+    // Random arrivals stray that far from even the steadiest pace.
+    const double error = (std::abs(ahead) - std::sqrt(total[kind])) * kinds.kinds[kind].weight;
     const std::size_t cut = ahead > 0 ? i + 1 : i;
     if (error <= candidate.error || cut == phase.begin || cut == phase.end) continue;
     candidate.error = error;
@@ -80,7 +88,7 @@ std::vector<Phase> phases_of(const std::deque<Entry>& entries, const StepKinds& 
   const auto [busiest, peak] = busiest_minute(entries, kinds);
   const double tolerance = std::min(peak, 1.0) / 10;
   std::vector<Candidate> candidates{examine(entries, {0, entries.size()}, kinds)};
-  if (burst || candidates.front().error > tolerance) {
+  if (burst || stands_out(entries, busiest, peak, kinds)) {
     const Phase apart = burst.value_or(busiest);
     candidates.clear();
     for (const Phase phase : {Phase{0, apart.begin}, apart, Phase{apart.end, entries.size()}}) {
