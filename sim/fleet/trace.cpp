@@ -1,6 +1,6 @@
 #include "fleet/trace.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <iterator>
 #include <ostream>
