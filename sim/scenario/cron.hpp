@@ -12,6 +12,8 @@ namespace cao::scenario {
 /// A five-field POSIX cron schedule in UTC, as GitHub Actions takes it.
 class Cron {
  public:
+  static constexpr std::size_t kMostInSchedule = 100;
+
   static std::optional<Cron> parse(std::string_view text);
 
   /// The first time at or after `from`; nothing for a date that never comes, such as 30 February.

@@ -16,6 +16,7 @@ namespace {
 using document::Field;
 
 constexpr std::size_t kMostFleets = 2000;
+constexpr std::size_t kMostCronLaunchesInAll = 10'000'000;
 constexpr std::int64_t kDefaultSeeds = 20;
 constexpr WallTime kDefaultEpoch = std::chrono::sys_days{std::chrono::year{2027} / 1 / 4};
 
@@ -87,9 +88,13 @@ void read_fleets(const Field& root, const std::vector<Field>& fields, const std:
   }
   const auto duration = root["duration"].positive_duration();
   scenario.duration = duration ? *duration : default_duration(starts, scenario);
+  std::size_t cron_launches = 0;
   for (std::size_t i = 0; i < fields.size(); ++i) {
     Fleet& fleet = scenario.fleets[i];
     fleet.start = starts[i].finish(scenario.duration);
+    cron_launches += fleet.start.cron.size();
+    if (cron_launches > kMostCronLaunchesInAll)
+      return root["fleets"].fail("cron launches them over 10,000,000 times in all; shorten duration");
     fleet.finish_within =
         fields[i]["finish_within"].duration().value_or(fleet.start.interval.value_or(fleet.timeout));
     if (fleet.jobs.high > kMostJobsAtOnce && fleet.start.spread.low == 0s) {

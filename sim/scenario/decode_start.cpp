@@ -45,6 +45,10 @@ StartDecoder::StartDecoder(document::Field field, WallTime epoch) : field_{std::
     start_.rate.reset();
   }
   for (const document::Field& line : field_["cron"].one_or_more()) {
+    if (crons_.size() == Cron::kMostInSchedule) {
+      line.fail("over the limit of 100 cron lines; join them with lists such as \"0,30 * * * *\"");
+      break;
+    }
     const auto cron = Cron::parse(line.text().value_or("* * * * *"));
     if (cron && cron->next(epoch)) {
       crons_.push_back(*cron);
@@ -57,9 +61,14 @@ StartDecoder::StartDecoder(document::Field field, WallTime epoch) : field_{std::
 
 std::vector<Duration> StartDecoder::cron_launches(Duration end, std::size_t most) const {
   std::vector<Duration> launches;
+  // Finding a rare date is slow, so each line's is kept until it has passed.
+  std::vector<WallTime> due(crons_.size(), WallTime::min());
   for (WallTime from = epoch_ + start_.at.low; launches.size() < most;) {
     WallTime next = WallTime::max();
-    for (const Cron& cron : crons_) next = std::min(next, cron.next(from).value_or(next));
+    for (std::size_t i = 0; i < due.size(); ++i) {
+      if (due[i] < from) due[i] = crons_[i].next(from).value_or(WallTime::max());
+      next = std::min(next, due[i]);
+    }
     if (next >= epoch_ + end) break;
     launches.push_back(next - epoch_);
     from = next + 1min;

@@ -107,6 +107,16 @@ expect: {jobs.failed: 3..1})");
   }
 }
 
+TEST(Scenario, BoundsTheWorkOfListingCronLaunches) {
+  std::string lines;
+  for (int i = 0; i < 101; ++i) lines += "'0 0 29 2 *', ";
+  EXPECT_THAT(testing::error_from([&] { with_fleet("start: {cron: [" + lines + "]}"); }),
+              HasSubstr("100 cron lines"));
+  std::string yaml = "duration: 690d\nfleets:\n  a: &a {start: {cron: '* * * * *'}, steps: [{read: 1}]}\n";
+  for (int i = 0; i < 1000; ++i) yaml += "  f" + std::to_string(i) + ": *a\n";
+  EXPECT_THAT(testing::error_from([&] { decoded(yaml); }), HasSubstr("10,000,000 times in all"));
+}
+
 TEST(Scenario, RefusesWhatCannotRunOrWouldNotEnd) {
   for (const auto& [keys, message] : std::vector<std::pair<std::string, std::string>>{
            {"start: {at: 2h}", "never launches"},
