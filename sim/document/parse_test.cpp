@@ -48,6 +48,8 @@ TEST(Parse, RefusesWhatWouldBeMisread) {
   EXPECT_THAT(refusal("a: 1\n---\nb: 2"), HasSubstr("one document"));
   EXPECT_THAT(refusal("a: caf\xE9"), HasSubstr("UTF-8"));
   EXPECT_THAT(refusal("a: [1"), HasSubstr("not valid YAML"));
+  EXPECT_THAT(refusal("# note\ra: 1\r"), HasSubstr("CR alone"));
+  EXPECT_THAT(refusal("a:\u00A01\nb: 2"), HasSubstr("no-break space"));
 }
 
 TEST(Parse, RefusesWhatWouldNeverEnd) {

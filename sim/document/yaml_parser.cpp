@@ -88,6 +88,12 @@ class YamlEvents final : public YAML::EventHandler {
   bool ended_ = false;
 };
 
+/// yaml-cpp notices a no-break space only lines later, and the user cannot see it at all.
+std::string_view mend_for_yaml(std::string_view text) {
+  return contains(text, "\u00A0") ? "the text holds a no-break space; replace it with a plain one"
+                                  : "check indentation (spaces, not tabs), quotes and brackets here";
+}
+
 }  // namespace
 
 Node parse_yaml(std::string_view text, const Position& start) {
@@ -95,6 +101,7 @@ Node parse_yaml(std::string_view text, const Position& start) {
     refuse(start, fmt::format("YAML may be {} MiB at most; UTF-8 JSON may be {} MiB", kMaxYamlBytes >> 20,
                               kMaxJsonBytes >> 20));
   }
+  if (!contains(text, "\n") && contains(trim(text), "\r")) refuse(start, "lines end in CR alone; use LF");
   std::istringstream stream{std::string{text}};
   YamlEvents events{start};
   try {
@@ -104,9 +111,8 @@ Node parse_yaml(std::string_view text, const Position& start) {
       if (documents == 2) refuse(start, "more follows the end of the document; check for a stray comma");
     }
   } catch (const YAML::Exception& error) {
-    refuse(events.at(error.mark), fmt::format("not valid YAML or JSON: {}; check indentation (spaces, not "
-                                              "tabs), quotes and brackets here",
-                                              printable(error.msg)));
+    refuse(events.at(error.mark),
+           fmt::format("not valid YAML or JSON: {}; {}", printable(error.msg), mend_for_yaml(text)));
   }
   Node root = events.take();
   if (!root.position.source) root.position = start;
