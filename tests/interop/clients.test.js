@@ -51,7 +51,10 @@ async function ghOnServe(test, ...words) {
     GH_NO_UPDATE_NOTIFIER: "1",
     GH_TELEMETRY: "0",
   };
-  return (...call) => run("gh", ["api", ...call], env);
+  const gh = (...call) => run("gh", ["api", ...call], env);
+  gh.logged = async (...call) => (await run("gh", ["api", ...call], { ...env, GH_DEBUG: "api" })).err;
+  gh.home = home;
+  return gh;
 }
 
 // The hooks that the `octokit` preset imitates. `limits` collects what Octokit took each refusal for.
@@ -82,6 +85,35 @@ describe("real clients", { concurrency: true }, () => {
     assert.deepEqual(listed.out.trim().split("\n"), bodies);
     assert.equal((await gh("rate_limit", "--jq", ".resources.core.used")).out, `${35 + 4}\n`);
   });
+
+  // `post` sends the request that is to meet the limit. Paging then adds requests that gh sends by itself.
+  for (const [limit, setting, times, post] of [
+    ["content_minute", "github.limits={}", 82, [thread, "-f", "body=hush"]],
+    ["issues_minute", "github.limits={}", 21, ["graphql", "-f", "query=mutation { createIssue }"]],
+    ["core", "identities.bot={kind: actions, used: {core: 990}}", 12, [thread, "-f", "body=hush"]],
+  ]) {
+    it(`gh's log imports to a run that sends as much and meets ${limit}`, async (test) => {
+      const gh = await ghOnServe(test, "--set", setting);
+      let log = await gh.logged("repos/hush/hush/commits/hush");
+      for (let i = 0; i < times; i++) log += await gh.logged(...post);
+      log += await gh.logged(`${thread}?per_page=30`, "--paginate");
+      const served = JSON.parse((await gh("https://127.0.0.1/_sim/report")).out).metrics;
+      assert.equal(served.first_refusal.limit, limit);
+
+      const [logFile, scenarioFile] = [join(gh.home, "gh.log"), join(gh.home, "imported.yaml")];
+      await writeFile(logFile, log);
+      const imported = await run(program, ["import", logFile]);
+      assert.equal(imported.err, "");
+      assert.match(imported.out, new RegExp(`^#   ${limit}: ${served.requests.refused} refusal`, "m"));
+      assert.doesNotMatch(imported.out, /hush|unexplained/);
+
+      await writeFile(scenarioFile, imported.out);
+      const simulated = JSON.parse((await run(program, ["run", scenarioFile, "--format", "json"])).out).metrics;
+      test.diagnostic(JSON.stringify({ served: served.requests, simulated: simulated.requests }));
+      assert.equal(simulated.requests.sent, served.requests.sent);
+      assert.equal(simulated.first_refusal.limit, limit);
+    });
+  }
 
   it("Octokit tells the primary refusal from the secondary", async (test) => {
     const url = await serve(test, "--set", "github.limits={core: 1, graphql: 0, content_minute: 0}");
