@@ -13,28 +13,41 @@ struct AwRow {
   std::string_view source, operation, resource;
   std::optional<WallTime> timestamp, reset;
   std::optional<std::int64_t> limit, used, remaining, status;
+  bool has_bad_value = false;
 };
+
+std::optional<std::int64_t> whole_number_in(simdjson::dom::element value) {
+  if (value.is_int64()) return value.get_int64().value_unsafe();
+  return parse_integer(value.is_string() ? value.get_string().value_unsafe() : simdjson::minify(value));
+}
+
+std::optional<WallTime> time_in(simdjson::dom::element value) {
+  if (value.is_string()) return parse_iso_time(value.get_string().value_unsafe());
+  const std::int64_t seconds = whole_number_in(value).value_or(0);
+  if (seconds <= 0 || seconds > UINT32_MAX) return std::nullopt;
+  return WallTime{std::chrono::seconds{seconds}};
+}
 
 std::optional<AwRow> parse_row(simdjson::dom::parser& parser, std::string_view line) {
   simdjson::dom::object object;
   if (parser.parse(line.data(), line.size()).get(object) != simdjson::SUCCESS) return std::nullopt;
   AwRow row;
+  const auto keep = [&](auto& member, auto value) {
+    member = value;
+    row.has_bad_value = row.has_bad_value || !value;
+  };
   for (const auto [key, value] : object) {
-    std::string_view text;
-    std::optional<std::int64_t> number;
-    if (value.get(text) == simdjson::SUCCESS) number = parse_exactly<std::int64_t>(text);
-    if (value.is_int64()) number = value.get_int64().value_unsafe();
-    if (key == "timestamp") row.timestamp = parse_iso_time(text);
-    if (key == "reset") row.reset = parse_iso_time(text);
-    if (key == "reset" && number > 0 && number < UINT32_MAX)
-      row.reset = WallTime{std::chrono::seconds{*number}};
+    if (value.is_null()) continue;
+    const std::string_view text = value.is_string() ? value.get_string().value_unsafe() : "";
     if (key == "source") row.source = text;
     if (key == "operation") row.operation = text;
     if (key == "resource") row.resource = text;
-    if (key == "limit") row.limit = number;
-    if (key == "used") row.used = number;
-    if (key == "remaining") row.remaining = number;
-    if (key == "status") row.status = number;
+    if (key == "timestamp") keep(row.timestamp, time_in(value));
+    if (key == "reset") keep(row.reset, time_in(value));
+    if (key == "limit") keep(row.limit, whole_number_in(value));
+    if (key == "used") keep(row.used, whole_number_in(value));
+    if (key == "remaining") keep(row.remaining, whole_number_in(value));
+    if (key == "status") keep(row.status, whole_number_in(value));
   }
   return row;
 }
@@ -129,6 +142,7 @@ void read_aw_log(Lines& lines, Input& input, Findings& findings) {
                                             : "not one whole JSON object; the line is cut or damaged");
       continue;
     }
+    if (row->has_bad_value) input.note_damage(lines.number(), "a number or time in this row cannot be read");
     entry->line = lines.number();
     findings.add(input, *entry);
     ++(entry->result == Entry::Result::kSnapshot ? snapshots : requests);

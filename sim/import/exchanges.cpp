@@ -13,6 +13,7 @@ namespace {
 constexpr std::size_t kMostOpenRequests = 512;
 constexpr std::size_t kMostOpenReplies = 16;
 constexpr Duration kLongestRequest = 30min;
+constexpr Duration kLongestAnswer = 11s;  // GitHub gives up after ten.
 constexpr std::size_t kMostComplaintBytes = 4096;
 
 /// Equal for documents that differ only in their numbers and strings.
@@ -28,7 +29,9 @@ std::uint64_t shape_of_query(std::string_view query) {
 
 bool can_answer(const LoggedReply& reply, const LoggedRequest& sent) {
   const int status = reply.response.status;
-  if ((status == 201 || status == 422) && is_safe(sent.request.method)) return false;
+  const bool of_a_write = status == 201 || status == 422 || reply.blocks_content;
+  if (of_a_write && is_safe(sent.request.method)) return false;
+  if (status == 200 && sent.expects_201) return false;
   const auto pool = reply.response.headers.find("x-ratelimit-resource");
   return !pool || (*pool == "graphql") == sent.graphql;
 }
@@ -50,6 +53,7 @@ void LoggedReply::read_body(std::string_view text) {
   const bool failed = response.status >= 400 || has_errors;
   if (!failed && !text.starts_with("{\"")) return;
   text = trim(text);
+  blocks_content = blocks_content || (failed && contains(text, "content creation"));
   if (text.size() + complaints.size() > kMostComplaintBytes) return;
   if (text.starts_with("\"message\": \"") || text.starts_with("\"type\": \"") ||
       text.starts_with("\"code\": \"")) {
@@ -82,17 +86,20 @@ bool Exchanges::end(Duration took) {
   took = std::min(took, kLongestRequest);
   // The likeliest pair: it ends no earlier than the lines before, but as soon after them as can be.
   constexpr Duration kTimeToPrint = 2ms;
-  std::tuple best{true, true, SIZE_MAX, Duration::max(), std::size_t{0}};
+  std::tuple best{true, true, true, SIZE_MAX, Duration::max(), std::size_t{0}};
   for (std::size_t i = 0; i < requests.size(); ++i) {
     const LoggedRequest& sent = requests[i];
     const Duration after = sent.at + took - clock_;
     std::size_t reply = 0;
     while (reply < replies.size() && replies[reply].line < sent.line) ++reply;
     const bool fits = reply < replies.size() && can_answer(replies[reply], sent);
-    best = std::min(best, {after < -kTimeToPrint, !fits, reply, std::chrono::abs(after), i});
+    const bool too_early = after < -kTimeToPrint;
+    // After one wrong pair the times mislead, so while others are in flight, what fits counts for more.
+    const bool is_dead = too_early && clock_ - sent.at > kLongestAnswer;
+    best = std::min(best, {is_dead, !fits, too_early, reply, std::chrono::abs(after), i});
   }
-  const auto sent = requests.begin() + static_cast<std::ptrdiff_t>(std::get<4>(best));
-  const auto reply = replies.begin() + static_cast<std::ptrdiff_t>(std::get<2>(best));
+  const auto sent = requests.begin() + static_cast<std::ptrdiff_t>(std::get<5>(best));
+  const auto reply = replies.begin() + static_cast<std::ptrdiff_t>(std::get<3>(best));
   record(*sent, reply == replies.end() ? nullptr : &*reply, took);
   requests.erase(sent);
   if (reply != replies.end()) replies.erase(reply);

@@ -13,6 +13,7 @@ struct LoggedRequest {
   Request request;  ///< Its target is empty until the request line is read. Only GraphQL keeps a body.
   std::string host;
   bool graphql = false;
+  bool expects_201 = false;
   bool left_api = false;  ///< A redirect led it to another host, as downloads are.
   bool cacheable = false;
 };
@@ -22,6 +23,7 @@ struct LoggedReply {
   Response response;
   std::string complaints;  ///< The body's "message", "type" and "code" members, as JSON objects.
   bool has_errors = false;
+  bool blocks_content = false;
 
   /// Keeps what can tell of a refusal. Single lines are read, since another process may write between them.
   void read_body(std::string_view text);

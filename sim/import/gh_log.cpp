@@ -91,7 +91,9 @@ class GhLogReader {
       });
       if (sent.base() == open_.requests.begin()) return;
       sent->request = {.method = *method, .target = std::string{path_of(split_once(rest, " ").first)}};
-      sent->graphql = sent->request.target.ends_with("/graphql") && endpoint_of(sent->request).is_graphql();
+      const Endpoint endpoint = endpoint_of(sent->request);
+      sent->graphql = endpoint.is_graphql();
+      sent->expects_201 = endpoint.is_content() && endpoint.creates != Content::kOther;
       section_ = sent->graphql ? Section::kQuery : Section::kRequest;
       return;
     }

@@ -84,6 +84,14 @@ TEST(GhLog, PairsTheRepliesOfInterleavedProcessesByTheirTimes) {
                                   HasSubstr("unexplained: 1 refusal, from 1s in (input 1 line 8)")));
 }
 
+TEST(GhLog, GivesAContentRefusalToTheWriteAmongRequestsInFlight) {
+  const GhExchange read;
+  const GhExchange write{1ms, kPostComment, 403, "",
+                         message_body("secondary rate limit, blocked from content creation")};
+  const std::string log = read.request_text() + write.request_text() + write.reply_text() + read.reply_text();
+  EXPECT_THAT(yaml_of(log), HasSubstr("1 refusal, from 1ms in (input 1 line 8)"));
+}
+
 TEST(GhLog, NamesTheLinesWhereItIsCut) {
   const std::string log = three_requests();
   const std::size_t from = log.find("< HTTP");
@@ -217,6 +225,13 @@ TEST(AwLog, SnapshotsAreNoRequestsAndRetriesAreRefusals) {
                     HasSubstr("{comment: 1, "), HasSubstr("{create_issue: 1, "),
                     HasSubstr("others: {core: 300/h}"), HasSubstr("unexplained: 1 refusal")));
   EXPECT_THAT(result.warnings, ElementsAre(StartsWith("in1:4: not one whole JSON object")));
+}
+
+TEST(AwLog, ReadsAWholeNumberWithAPointAndReportsOneThatIsNone) {
+  const Imported result =
+      imported({R"({"timestamp":"2026-03-02T09:00:00Z","source":"retry","status":403.0,"limit":"n/a"})"});
+  EXPECT_THAT(result.scenario, HasSubstr("unexplained: 1 refusal"));
+  EXPECT_THAT(result.warnings, ElementsAre(StartsWith("in1:1: a number or time")));
 }
 
 std::string snapshot(std::int64_t used, std::string_view other_pool) {

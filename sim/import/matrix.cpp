@@ -11,8 +11,8 @@ using document::Field;
 using document::Node;
 
 constexpr std::int64_t kMostMatrixJobs = 256;
-constexpr std::size_t kMostCombinations = 4096;
-constexpr std::size_t kMostMatrixEntries = 1024;
+constexpr std::size_t kMostCombinations = 1024;
+constexpr std::size_t kMostMatrixEntries = 256;
 
 /// Whether `value` has all that `pattern` has.
 bool value_matches(const Node& pattern, const Node& value) {
@@ -47,7 +47,7 @@ std::vector<std::size_t> agreeing(std::vector<std::size_t> combinations, const s
 std::vector<Field> matrix_entries(const Field& list) {
   std::vector<Field> entries = is_expression(list) ? std::vector<Field>{} : list.items();
   if (entries.size() <= kMostMatrixEntries) return entries;
-  list.fail("has over 1,024 entries");
+  list.fail("has over 256 entries");
   return {};
 }
 
@@ -74,7 +74,7 @@ MatrixSize size_of_matrix(const Field& matrix) {
     axes.push_back({&entry.node(), product});
     product *= entry.node().children.size();
     if (product > kMostCombinations || axes.size() > kMostAxes) {
-      matrix.fail("has over 4,096 combinations or 64 variables; Actions runs at most 256 jobs");
+      matrix.fail("has over 1,024 combinations or 64 variables; Actions runs at most 256 jobs");
       return size;
     }
   }

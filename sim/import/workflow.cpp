@@ -81,7 +81,10 @@ class WorkflowReader {
     if (on.is_map()) {
       for (const document::Field& entry : on["schedule"].items()) read_schedule(entry);
     }
-    if (crons_.empty()) {
+    if (crons_.size() > scenario::Cron::kMostInSchedule) {
+      on["schedule"].fail("over the limit of 100 cron lines");
+      crons_.clear();
+    } else if (crons_.empty()) {
       assume(on, "no schedule, so one run; for events, give a rate such as \"start: {rate: 30/h}\"");
     } else if (on.node().children.size() > (on.node().find("workflow_dispatch") != nullptr ? 2U : 1U)) {
       assume(on, "only the schedule starts runs; add a fleet with a rate for the other events");
