@@ -1,40 +1,51 @@
 #include "kernel/event_queue.hpp"
 
+#include <utility>
+
 namespace cao::kernel {
-namespace {
 
-/// Insertion sort beats another level of the wheel up to about here.
-constexpr std::size_t kLongestRun = 12;
-/// A burst that moves through the wheel must not leave its memory behind in every slot.
-constexpr std::size_t kLargestKeptSlot = 256;
-
-}  // namespace
-
-void EventQueue::sink_into_place(std::size_t index) {
-  const Event event = run_[index];
-  for (; index > run_next_ && run_[index - 1].time > event.time; --index) run_[index] = run_[index - 1];
-  run_[index] = event;
+EventQueue::Block* EventQueue::extend(std::size_t slot) {
+  Block* const block =
+      spare_blocks_ == nullptr ? &blocks_.emplace_back() : std::exchange(spare_blocks_, spare_blocks_->next);
+  block->next = nullptr;
+  block->size = 0;
+  auto& [first, last] = slots_[slot];
+  (last == nullptr ? first : last->next) = block;
+  occupied_[slot / 64] |= std::uint64_t{1} << (slot % 64);
+  occupied_words_ |= std::uint32_t{1} << (slot / 64);
+  return last = block;
 }
 
-void EventQueue::add_to_run(const Event& event) {
-  if (run_next_ == run_.size()) {
-    run_.clear();
-    run_next_ = 0;
-  }
-  run_.push_back(event);
-  // A run of one instant is in order however long it is.
-  if (run_end_ - base_ == 1) return;
-  if (run_.size() - run_next_ > kLongestRun || run_next_ > kLargestKeptSlot) {
+void EventQueue::start_run_with_first_block(std::size_t slot) {
+  auto& [first, last] = slots_[slot];
+  run_->next = std::exchange(spare_blocks_, run_);
+  run_ = std::exchange(first, first->next);
+  run_next_ = 0;
+  if (first != nullptr) return;
+  last = nullptr;
+  occupied_[slot / 64] &= ~(std::uint64_t{1} << (slot % 64));
+  occupied_words_ &= ~(std::uint32_t{occupied_[slot / 64] == 0} << (slot / 64));
+}
+
+void EventQueue::sink_into_place(std::size_t index) {
+  auto& events = run_->events;
+  const Event event = events[index];
+  for (; index > run_next_ && events[index - 1].time > event.time; --index) events[index] = events[index - 1];
+  events[index] = event;
+}
+
+void EventQueue::add_to_run(Event event) {
+  if (run_next_ == run_->size) run_next_ = run_->size = 0;
+  if (run_->full()) {
     return_run_to_wheel();
-  } else {
-    sink_into_place(run_.size() - 1);
+    return add_to_wheel(event);
   }
+  run_->events[run_->size] = event;
+  sink_into_place(run_->size++);
 }
 
 void EventQueue::return_run_to_wheel() {
-  for (std::size_t i = run_next_; i < run_.size(); ++i) add_to_wheel(run_[i]);
-  run_.clear();
-  run_next_ = 0;
+  while (run_next_ < run_->size) add_to_wheel(run_->events[run_next_++]);
   run_end_ = base_;
 }
 
@@ -42,22 +53,19 @@ bool EventQueue::open_next_slot() {
   while (occupied_words_ != 0) {
     const auto word = static_cast<std::size_t>(std::countr_zero(occupied_words_));
     const std::size_t slot = word * 64 + static_cast<std::size_t>(std::countr_zero(occupied_[word]));
-    occupied_[word] &= occupied_[word] - 1;
-    occupied_words_ &= ~(std::uint32_t{occupied_[word] == 0} << word);
-
-    run_.clear();
-    if (run_.capacity() > kLargestKeptSlot) run_.shrink_to_fit();
-    run_.swap(slots_[slot]);
-    run_next_ = 0;
     const std::uint64_t width = std::uint64_t{1} << (8 * (slot / kSlotsInLevel));
-    base_ = run_.front().time & ~(width - 1);
-    run_end_ = base_ + width;
-    if (width == 1) return true;
-    if (run_.size() <= kLongestRun) {
-      for (std::size_t i = 1; i < run_.size(); ++i) sink_into_place(i);
+    start_run_with_first_block(slot);
+    base_ = run_->events.front().time & ~(width - 1);
+    if (slots_[slot].first == nullptr) {
+      run_end_ = base_ + width;
+      for (std::size_t i = 1; i < run_->size; ++i) sink_into_place(i);
       return true;
     }
-    return_run_to_wheel();
+    // One instant is in order however many blocks it fills. Newcomers queue behind them in the slot.
+    run_end_ = base_;
+    if (width == 1) return true;
+    for (return_run_to_wheel(); slots_[slot].first != nullptr; return_run_to_wheel())
+      start_run_with_first_block(slot);
   }
   return false;
 }

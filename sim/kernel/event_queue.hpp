@@ -3,6 +3,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <deque>
 #include <optional>
 #include <vector>
 
@@ -20,6 +21,10 @@ class EventQueue {
  public:
   using Payload = std::uint64_t;
 
+  EventQueue() = default;
+  EventQueue(const EventQueue&) = delete;
+  EventQueue& operator=(const EventQueue&) = delete;
+
   [[nodiscard]] Instant now() const { return now_; }
 
   void schedule(Instant at, Payload payload) {
@@ -34,8 +39,8 @@ class EventQueue {
 
   /// Moves time to the next event and returns it.
   std::optional<Payload> next() {
-    if (run_next_ == run_.size() && !open_next_slot()) return std::nullopt;
-    const Event& event = run_[run_next_++];
+    if (run_next_ == run_->size && !open_next_slot()) return std::nullopt;
+    const Event& event = run_->events[run_next_++];
     now_ = Instant{Duration{static_cast<std::int64_t>(event.time)}};
     return event.payload;
   }
@@ -50,25 +55,43 @@ class EventQueue {
     Payload payload;
   };
 
-  void add_to_wheel(const Event& event) {
+  /// Slots share these, so a burst that moves through the wheel takes its memory along.
+  struct Block {
+    Block* next = nullptr;
+    std::size_t size = 0;
+    std::array<Event, 15> events;  // Insertion sort beats another level of the wheel up to about here.
+
+    [[nodiscard]] bool full() const { return size == events.size(); }
+  };
+
+  struct Slot {
+    Block* first = nullptr;
+    Block* last = nullptr;
+  };
+
+  void add_to_wheel(Event event) {
     const auto level = static_cast<std::size_t>(63 - std::countl_zero((event.time ^ base_) | 1)) / 8;
     const std::size_t slot = level * kSlotsInLevel + (event.time >> (8 * level)) % kSlotsInLevel;
-    slots_[slot].push_back(event);
-    occupied_[slot / 64] |= std::uint64_t{1} << (slot % 64);
-    occupied_words_ |= std::uint32_t{1} << (slot / 64);
+    Block* block = slots_[slot].last;
+    if (block == nullptr || block->full()) block = extend(slot);
+    block->events[block->size++] = event;
   }
 
-  void add_to_run(const Event& event);
+  Block* extend(std::size_t slot);
+  void start_run_with_first_block(std::size_t slot);
+  void add_to_run(Event event);
   void sink_into_place(std::size_t index);
   void return_run_to_wheel();
   bool open_next_slot();
 
-  std::vector<std::vector<Event>> slots_{kSlots};
+  std::deque<Block> blocks_{1};
+  Block* spare_blocks_ = nullptr;
+  std::vector<Slot> slots_{kSlots};
   std::array<std::uint64_t, kSlots / 64> occupied_{};
   std::uint32_t occupied_words_ = 0;
 
   // The opened slot covers [base_, run_end_). The wheel's levels below that slot's are empty.
-  std::vector<Event> run_;
+  Block* run_ = &blocks_.front();
   std::size_t run_next_ = 0;
   std::uint64_t base_ = 0;
   std::uint64_t run_end_ = 0;
