@@ -36,6 +36,19 @@ TEST(Endpoint, RoutesIgnoreOwnersAndIds) {
   EXPECT_EQ(route_template("/repos/a/b/contents/docs/x.md"), "/repos/{owner}/{repo}/contents/{name}");
 }
 
+TEST(Endpoint, NamesTheResourceAndTheRepository) {
+  const auto of = [](const char* target) { return endpoint_of({Method::kGet, target}); };
+  EXPECT_EQ(of("/repos/a/b/pulls/3/files?page=2").resource, Resource::kPullFiles);
+  EXPECT_EQ(of("/repos/a/b/pulls/3").resource, Resource::kOther);
+  EXPECT_EQ(of("/orgs/a/issues").resource, Resource::kOther);
+  EXPECT_EQ(of("/search/code?q=a").resource, Resource::kCodeSearch);
+  EXPECT_EQ(of("/search/users").resource, Resource::kSearch);
+  EXPECT_EQ(of("/repositories/42/issues").repository, 42);
+  EXPECT_NE(of("/repos/a/bc").repository, of("/repos/ab/c").repository);
+  for (const char* bare : {"", "/", "/repos/", "/repos/a", "//"})
+    EXPECT_EQ(of(bare).resource, Resource::kOther);
+}
+
 TEST(Endpoint, TellsQueriesFromMutations) {
   EXPECT_FALSE(endpoint_of({Method::kPost, "/graphql", {}, R"({"query":"{viewer{login}}"})"}).writes);
   EXPECT_EQ(endpoint_of({Method::kPost, "/api/graphql", {}, R"({"query":"mutation{createIssue}"})"}).creates,

@@ -1,5 +1,7 @@
 #include "github/contents.hpp"
 
+#include <algorithm>
+
 namespace cao::github {
 namespace {
 
@@ -36,6 +38,18 @@ void Contents::forget(std::uint64_t repository) {
     for (const Item& item : list.second) bytes_ -= footprint(item);
   }
   repositories_.erase(found);
+}
+
+void Contents::forget_before(std::uint64_t repository, Instant time) {
+  const auto found = repositories_.find(repository);
+  if (found == repositories_.end()) return;
+  for (auto& list : found->second) {
+    std::vector<Item>& items = list.second;
+    if (items.empty() || items[(items.size() - 1) / 2].created_at >= time) continue;
+    const auto kept = std::ranges::lower_bound(items, time, {}, &Item::created_at);
+    std::for_each(items.begin(), kept, [&](const Item& item) { bytes_ -= footprint(item); });
+    items.erase(items.begin(), kept);
+  }
 }
 
 }  // namespace cao::github

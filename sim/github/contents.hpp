@@ -36,6 +36,9 @@ class Contents {
   /// Drops all of a repository, so that a long simulation does not grow.
   void forget(std::uint64_t repository);
 
+  /// Drops a repository's items from before `time`, once they are half of their list. Places then start anew.
+  void forget_before(std::uint64_t repository, Instant time);
+
   /// Roughly the memory in use.
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
 

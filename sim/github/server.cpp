@@ -139,7 +139,7 @@ bool Server::is_unchanged(const Request& request, const Caller& caller, const Hi
   std::uint64_t version = 0;
   if (Contents::holds(reply.endpoint.resource)) {
     for (const Contents::Item& item : contents_.list(reply.endpoint))
-      version += item.visible_at <= reply.at ? 1 : 0;
+      version += item.visible_at <= reply.at ? static_cast<std::uint64_t>(item.id) : 0;
   }
   reply.tag = combine(hash_text(request.target, caller.token), version) | 1;
   const auto held = request.headers.find("if-none-match");

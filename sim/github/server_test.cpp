@@ -261,6 +261,17 @@ TEST(Listings, ArePagedByLinkAndCutByTime) {
   EXPECT_EQ(document::parse(site.response.body, "page").children.size(), 2);
 }
 
+TEST(Contents, ForgetsOnlyWhatIsOlderThanAsked) {
+  const Endpoint thread{.resource = Resource::kIssueComments, .repository = 7};
+  Contents contents;
+  for (int hour = 1; hour <= 4; ++hour) contents.add(thread, {hour, Instant{hour * 1h}});
+  const std::size_t bytes = contents.bytes();
+  contents.forget_before(7, Instant{3h});
+  ASSERT_EQ(contents.list(thread).size(), 2);
+  EXPECT_EQ(contents.list(thread).front().id, 3);
+  EXPECT_EQ(contents.bytes(), bytes / 2);
+}
+
 TEST(Settings, NameEveryMistake) {
   const std::string errors = testing::error_from([] {
     settings_of(R"(github:
