@@ -49,9 +49,9 @@ enum class Delivery : std::uint8_t { kDelivered, kNotDelivered, kUnknown };
 struct Result {
   Failure failure = Failure::kNone;
   Kind kind = Kind::kNoReply;  ///< Of the last reply, if `attempts` is not 0.
+  bool maybe_landed = false;   ///< A write met a 5xx, a dropped connection or a timeout.
   int status = Response::kNoReply;
   int attempts = 0;
-  bool maybe_landed = false;  ///< A write met a 5xx, a dropped connection or a timeout.
 
   [[nodiscard]] bool ok() const { return failure == Failure::kNone; }
 

@@ -17,23 +17,26 @@ Action Call::start(Instant now, const Context& context, const Intent& intent, co
   endpoint_ = endpoint_of(request);
   endpoint_.creates = intent.creates.value_or(endpoint_.creates);
   if (intent.route != 0) endpoint_.route = intent.route;
-  intent_ = intent;
-  if (intent.pool.empty()) intent_.pool = endpoint_.pool();
+  pool_name_ = intent.pool.empty() ? endpoint_.pool() : intent.pool;
+  essential_ = intent.essential.value_or(endpoint_.is_content());
+  points_.reset();
+  if (intent.points) points_ = static_cast<std::int32_t>(std::min<std::int64_t>(*intent.points, INT32_MAX));
   // /rate_limit answers when every pool is empty, so no pool's hold applies to it.
-  pool_ = hash_text(endpoint_.resource == Resource::kRateLimit ? "rate_limit" : intent_.pool);
+  pool_ = hash_text(endpoint_.resource == Resource::kRateLimit ? "rate_limit" : pool_name_);
 
   retrier_ = earlier;
   result_ = {.attempts = earlier.attempts()};
-  resend_at_.reset();
-  cached_.reset();
+  if (Extras* extras = extras_.if_made()) {
+    extras->resend_at.reset();
+    extras->cached.reset();
+  }
   lanes_ahead_ = lanes_ = lanes_of(endpoint_, policy.gap);
   redirects_ = 0;
   parked_ = retrying_inside_ = false;
 
-  const bool essential = intent.essential.value_or(endpoint_.is_content());
-  if (context.breaker != nullptr && !essential && context.breaker->is_open(now))
+  if (context.breaker != nullptr && !essential_ && context.breaker->is_open(now))
     return finish(Failure::kBreakerOpen);
-  if (policy.asks_ledger()) permit_.prepare(policy, endpoint_, intent_, pool_);
+  if (policy.asks_ledger()) extras_->permit.prepare(policy, endpoint_, this->intent(), pool_);
   return advance(now);
 }
 
@@ -54,7 +57,7 @@ Action Call::advance(Instant now) {
     if (parked_) return {Action::Kind::kPark};
   }
   if (policy.tracks_quota()) {
-    if (const auto until = account.quota.hold_until(pool_, policy.hold_threshold(intent_.pool), now)) {
+    if (const auto until = account.quota.hold_until(pool_, policy.hold_threshold(pool_name_), now)) {
       const Duration spread = transport.jitter.draw(policy.backoff.jitter.on(*until - now));
       return step_back(now, *until + spread, WaitReason::kQuota);
     }
@@ -65,9 +68,9 @@ Action Call::advance(Instant now) {
   if (const Instant clear = transport.pacer.clear_at(lanes_); clear > now && !retrying_inside_) {
     return wait(now, clear, WaitReason::kGap);
   }
-  if (policy.asks_ledger() && !permit_.granted()) {
+  if (policy.asks_ledger() && !extras_->permit.granted()) {
     if (policy.shared) return {Action::Kind::kAskStore};
-    if (const auto hold = permit_.decide(context_, std::nullopt, now))
+    if (const auto hold = extras_->permit.decide(context_, std::nullopt, now))
       return step_back(now, now + hold->wait, hold->reason);
   }
   return send(now);
@@ -75,7 +78,7 @@ Action Call::advance(Instant now) {
 
 Action Call::on_answer(Instant now, std::optional<admission::Answer> answer) {
   if (!answer) emit(Event::Type::kStoreFailed, now);
-  if (const auto hold = permit_.decide(context_, answer, now))
+  if (const auto hold = extras_->permit.decide(context_, answer, now))
     return step_back(now, now + hold->wait, hold->reason);
   return advance(now);
 }
@@ -83,7 +86,7 @@ Action Call::on_answer(Instant now, std::optional<admission::Answer> answer) {
 /// A long wait gives up its slot and starts over, so that it holds up no other call.
 Action Call::step_back(Instant now, Instant until, WaitReason reason) {
   release_slot();
-  permit_.revoke();
+  if (context_.policy().asks_ledger()) extras_->permit.revoke();
   lanes_ahead_ = lanes_;
   return wait(now, until, reason);
 }
@@ -96,7 +99,7 @@ Action Call::wait(Instant now, Instant until, WaitReason reason) {
 
 Action Call::send(Instant now) {
   const Policy& policy = context_.policy();
-  if (context_.meter != nullptr && !context_.meter->take(intent_.pool)) return finish(Failure::kOverGrant);
+  if (context_.meter != nullptr && !context_.meter->take(pool_name_)) return finish(Failure::kOverGrant);
   if (policy.etags && request.method == Method::kGet) make_conditional();
   if (policy.tracks_quota()) context_.account->quota.on_send(pool_);
   context_.transport->pacer.on_start(lanes_, policy.gap, now);
@@ -109,8 +112,8 @@ Action Call::send(Instant now) {
 void Call::make_conditional() {
   const EtagCache* cache = context_.account->etags.get();
   if (cache == nullptr || request.headers.find(kIfNoneMatch)) return;
-  cached_ = cache->find(request.target);
-  if (cached_) request.headers.add(kIfNoneMatch, cached_->etag);
+  extras_->cached = cache->find(request.target);
+  if (extras_->cached) request.headers.add(kIfNoneMatch, extras_->cached->etag);
 }
 
 Action Call::on_response(Instant now, const Response& response, bool may_have_arrived) {
@@ -125,7 +128,7 @@ Action Call::on_response(Instant now, const Response& response, bool may_have_ar
     if (context_.breaker != nullptr) context_.breaker->on_success();
     return finish(Failure::kNone);
   }
-  cached_.reset();
+  if (is_conditional()) extras_->cached.reset();
   return follow_redirect(verdict) ? advance(now) : on_failure(now, verdict, may_have_arrived);
 }
 
@@ -140,10 +143,10 @@ void Call::learn_from(const Verdict& verdict, const Response& response, Instant 
     const bool own_pool = as_expected && endpoint_.resource != Resource::kRateLimit;
     account.quota.observe(own_pool ? pool_ : hash_text(verdict.pool), verdict, now, local_time);
   }
-  if (policy.asks_ledger()) permit_.report(context_, verdict, now);
+  if (policy.asks_ledger()) extras_->permit.report(context_, verdict, now);
   if (context_.meter != nullptr) {
     const auto bytes = request.body.size() + response.headers.text().size() + response.body.size();
-    context_.meter->settle(intent_.pool, static_cast<std::int64_t>(bytes), intent_.points);
+    context_.meter->settle(pool_name_, static_cast<std::int64_t>(bytes), points_);
   }
   if (policy.etags && request.method == Method::kGet && verdict.status == 200 && !verdict.etag.empty()) {
     if (!account.etags) account.etags = std::make_unique<EtagCache>();
@@ -174,7 +177,7 @@ Action Call::on_failure(Instant now, const Verdict& verdict, bool may_have_arriv
     return finish(Failure::kReply);
   }
   if (maybe_landed && policy.check_before_resend && request.method == Method::kPost) {
-    resend_at_ = now + retry->wait;
+    extras_->resend_at = now + retry->wait;
     return finish(Failure::kReply);
   }
   retrying_inside_ = retry->inner;
@@ -207,13 +210,15 @@ void Call::cancel() {
 }
 
 void Call::end_flight() {
-  if (!std::exchange(in_flight_, false)) return;
+  if (!in_flight_) return;
+  in_flight_ = false;
   if (context_.policy().tracks_quota()) context_.account->quota.on_end(pool_);
-  if (cached_) request.headers.remove(kIfNoneMatch);
+  if (is_conditional()) request.headers.remove(kIfNoneMatch);
 }
 
 void Call::release_slot() {
-  if (std::exchange(has_slot_, false)) context_.transport->slots.release();
+  if (has_slot_) context_.transport->slots.release();
+  has_slot_ = false;
 }
 
 void Call::emit(Event::Type type, Instant now, Duration wait, WaitReason reason) const {

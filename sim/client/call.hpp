@@ -31,17 +31,25 @@ class Call {
 
   [[nodiscard]] const Context& context() const { return context_; }
   [[nodiscard]] const Endpoint& endpoint() const { return endpoint_; }
-  [[nodiscard]] const admission::Change& change() const { return permit_.question(); }
+  /// What start() was given, with what the URL says filled in.
+  [[nodiscard]] Intent intent() const {
+    return {endpoint_.creates, essential_, pool_name_, endpoint_.route, points_};
+  }
+  /// After kAskStore.
+  [[nodiscard]] const admission::Change& change() const { return extras_.if_made()->permit.question(); }
   [[nodiscard]] const Result& result() const { return result_; }
   [[nodiscard]] const Retrier& retrier() const { return retrier_; }
 
   /// After a 304 to its own `if-none-match`, the reply that still holds.
   [[nodiscard]] const Response* cached_response() const {
-    return cached_ && result_.kind == Kind::kNotModified ? &cached_->response : nullptr;
+    return result_.kind == Kind::kNotModified && is_conditional() ? &extras_.if_made()->cached->response
+                                                                  : nullptr;
   }
 
   /// For a write that may have landed and that the policy would not resend unchecked: when it may be resent.
-  [[nodiscard]] std::optional<Instant> resend_at() const { return resend_at_; }
+  [[nodiscard]] std::optional<Instant> resend_at() const {
+    return extras_.if_made() != nullptr ? extras_.if_made()->resend_at : std::nullopt;
+  }
 
   /// Lets wait() be used before the first start().
   void enter(const Context& context) { context_ = context; }
@@ -50,6 +58,17 @@ class Call {
   Action wait(Instant now, Instant until, WaitReason reason);
 
  private:
+  /// Only budgets, ETags and checked resends need these.
+  struct Extras {
+    Permit permit;
+    std::shared_ptr<const EtagCache::Entry> cached;
+    std::optional<Instant> resend_at;
+  };
+
+  [[nodiscard]] bool is_conditional() const {
+    return extras_.if_made() != nullptr && extras_.if_made()->cached;
+  }
+
   Action advance(Instant now);
   Action step_back(Instant now, Instant until, WaitReason reason);
   Action send(Instant now);
@@ -65,22 +84,22 @@ class Call {
   void emit(Event::Type type, Instant now, Duration wait = {}, WaitReason reason = {}) const;
 
   Context context_;
-  Intent intent_;
   Endpoint endpoint_;
-  Permit permit_;
+  std::string_view pool_name_;
+  std::uint64_t pool_ = 0;
+  std::optional<std::int32_t> points_;
+  Lazy<Extras> extras_;
   Retrier retrier_;
   Result result_;
-  std::shared_ptr<const EtagCache::Entry> cached_;
-  std::optional<Instant> resend_at_;
-  std::uint64_t pool_ = 0;
   Lanes lanes_ = 0;
   Lanes lanes_ahead_ = 0;
   std::uint8_t redirects_ = 0;
-  bool has_slot_ = false;
-  bool parked_ = false;
-  bool in_flight_ = false;
-  bool retrying_inside_ = false;
-  bool doubts_unexplained_ = false;
+  bool has_slot_ : 1 = false;
+  bool in_flight_ : 1 = false;
+  bool essential_ : 1 = false;
+  bool parked_ : 1 = false;
+  bool retrying_inside_ : 1 = false;
+  bool doubts_unexplained_ : 1 = false;
 };
 
 }  // namespace cao::client

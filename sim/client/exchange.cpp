@@ -3,7 +3,6 @@
 namespace cao::client {
 
 Action Exchange::begin(Instant now, const Context& context, const Intent& intent) {
-  intent_ = intent;
   return call_.start(now, context, intent);
 }
 
@@ -11,7 +10,7 @@ std::optional<Action> Exchange::after_call(Instant now, const Response* success)
   if (success == nullptr || !on_page || !on_page(*success)) return std::nullopt;
   const auto next = linked(*success, "next");
   if (!next || *next == call_.request.target) return std::nullopt;
-  return get(now, *next, intent_);
+  return get_page(now, *next);
 }
 
 }  // namespace cao::client

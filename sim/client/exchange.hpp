@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "client/operation.hpp"
 
 namespace cao::client {
@@ -14,13 +12,11 @@ class Exchange final : public Operation {
 
   /// Sees each successful reply, with a cached one in place of a 304. Returning true follows `link` to the
   /// next page.
-  std::function<bool(const Response&)> on_page;
+  Callback<bool(const Response&)> on_page;
 
  private:
   Action begin(Instant now, const Context& context, const Intent& intent) override;
   std::optional<Action> after_call(Instant now, const Response* success) override;
-
-  Intent intent_;
 };
 
 }  // namespace cao::client

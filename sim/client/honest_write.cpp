@@ -7,6 +7,8 @@ namespace {
 
 /// How far before the first send a look-up reaches, for clocks that are only roughly known.
 constexpr Duration kClockSlack = 10min;
+constexpr std::string_view kMarkerStart = "<!-- cao:";
+constexpr std::string_view kBodyEnd = "\"}";
 
 void append_member(std::string& json, std::string_view name, std::string_view value) {
   json.append("\"").append(name).append("\":\"");
@@ -17,14 +19,15 @@ void append_member(std::string& json, std::string_view name, std::string_view va
 }  // namespace
 
 void HonestWrite::prepare(const Draft& draft) {
-  marker_.clear();
-  if (!draft.key.empty()) marker_.append("<!-- cao:").append(draft.key).append(" -->");
-  resumed_ = draft.maybe_sent_at && !draft.key.empty();
+  marked_ = !draft.key.empty();
+  resumed_ = draft.maybe_sent_at && marked_;
   first_sent_at_ = draft.maybe_sent_at.value_or(WallTime{});
   if (lookup_) lookup_->active = lookup_->settling = false;
 
   Request& request = call_.request;
   request.method = Method::kPost;
+  // Growing by doubling would leave a third of it unused.
+  request.target.reserve(draft.repository.size() + std::string_view{"/repos//issues/123456/comments"}.size());
   request.target.assign("/repos/").append(draft.repository);
   request.target += draft.creates == Content::kPull ? "/pulls" : "/issues";
   request.body = "{";
@@ -41,22 +44,27 @@ void HonestWrite::prepare(const Draft& draft) {
   }
   request.body += R"("body":")";
   append_json_escaped(request.body, draft.body);
-  if (!marker_.empty()) request.body.append("\\n\\n").append(marker_);
-  request.body += "\"}";
+  if (marked_) request.body.append("\\n\\n").append(kMarkerStart).append(draft.key).append(" -->");
+  request.body += kBodyEnd;
+}
+
+std::string_view HonestWrite::marker() const {
+  std::string_view body = write().body;
+  body.remove_suffix(kBodyEnd.size());
+  return body.substr(body.rfind(kMarkerStart));
 }
 
 Action HonestWrite::begin(Instant now, const Context& context, const Intent& intent) {
   const Policy& policy = context.policy();
-  context_ = context.with_deadline(now);
-  intent_ = intent;
-  call_.doubt_unexplained_refusals(policy.check_before_resend && !marker_.empty());
+  call_.doubt_unexplained_refusals(policy.check_before_resend && marked_);
   if (!resumed_) {
     first_sent_at_ = context.transport->clock.at(now);
-    return call_.start(now, context_, intent);
+    return call_.start(now, context, intent);
   }
   // The earlier process may have sent it an instant before it died.
-  lookup_ = std::make_unique<Lookup>(Lookup{.write_result = {.failure = Failure::kReply}, .resend_at = now});
-  call_.enter(context_);
+  lookup_ = std::make_unique<Lookup>(
+      Lookup{.write_intent = intent, .write_result = {.failure = Failure::kReply}, .resend_at = now});
+  call_.enter(context.with_deadline(now));
   return settle_then_look(now, now + policy.settle);
 }
 
@@ -69,10 +77,11 @@ std::optional<Action> HonestWrite::after_write(Instant now, const Response* succ
     const json::Item created = json::read_item(success->body).value_or(json::Item{});
     on_delivered(created.id, created.html_url);
   }
-  const Policy& policy = context_.policy();
-  if (success != nullptr || !result_.maybe_landed || !policy.check_before_resend || marker_.empty())
+  const Policy& policy = call_.context().policy();
+  if (success != nullptr || !result_.maybe_landed || !policy.check_before_resend || !marked_)
     return std::nullopt;
   if (!lookup_) lookup_ = std::make_unique<Lookup>();
+  lookup_->write_intent = call_.intent();
   lookup_->write_result = result_;
   lookup_->write_retrier = call_.retrier();
   lookup_->resend_at = call_.resend_at();
@@ -89,7 +98,9 @@ Action HonestWrite::wake(Instant now) {
   return lookup_ && std::exchange(lookup_->settling, false) ? look(now) : call_.resume(now);
 }
 
-WallTime HonestWrite::earliest_creation() const { return first_sent_at_ + context_.account->server_ahead; }
+WallTime HonestWrite::earliest_creation() const {
+  return first_sent_at_ + call_.context().account->server_ahead;
+}
 
 Action HonestWrite::look(Instant now) {
   lookup_->since = earliest_creation() - kClockSlack;
@@ -105,8 +116,9 @@ std::optional<Action> HonestWrite::after_page(Instant now, const Response* succe
   if (success == nullptr) return end_lookup(result_.failure, true);
   const auto items = json::read_items(success->body);
   if (!items) return end_lookup(Failure::kUnreadable, true);
+  const std::string_view wanted = marker();
   for (const json::Item& item : *items) {
-    if (!contains(item.body, marker_)) continue;
+    if (!contains(item.body, wanted)) continue;
     if (on_delivered) on_delivered(item.id, item.html_url);
     return end_lookup(Failure::kNone, false);
   }
@@ -116,7 +128,7 @@ std::optional<Action> HonestWrite::after_page(Instant now, const Response* succe
 
   end_lookup(lookup_->write_result.failure, false);
   if (!lookup_->resend_at) return std::nullopt;
-  return call_.start(now, context_, intent_, lookup_->write_retrier);
+  return call_.start(now, call_.context(), lookup_->write_intent, lookup_->write_retrier);
 }
 
 std::optional<Action> HonestWrite::end_lookup(Failure failure, bool maybe_landed) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <string>
 
@@ -29,6 +28,10 @@ struct Draft {
 /// `check_before_resend`, a write that may have landed is looked for, `settle` later, before it is sent
 /// again.
 class HonestWrite final : public Operation {
+  // First, where they fit in the base's padding.
+  bool marked_ = false;
+  bool resumed_ = false;
+
  public:
   /// Copies what it needs.
   void prepare(const Draft& draft);
@@ -38,7 +41,7 @@ class HonestWrite final : public Operation {
   [[nodiscard]] bool looking_up() const { return lookup_ && lookup_->active; }
 
   /// If set, it is handed the id and web address of what was created.
-  std::function<void(std::int64_t id, std::string_view url)> on_delivered;
+  Callback<void(std::int64_t id, std::string_view url)> on_delivered;
 
  private:
   /// Rarely needed, so it is allocated apart.
@@ -46,6 +49,7 @@ class HonestWrite final : public Operation {
     bool active = false;
     bool settling = false;
     Request write;
+    Intent write_intent;
     Result write_result;
     Retrier write_retrier;
     std::optional<Instant> resend_at;
@@ -63,12 +67,9 @@ class HonestWrite final : public Operation {
   Action look(Instant now);
   std::optional<Action> end_lookup(Failure failure, bool maybe_landed);
   [[nodiscard]] WallTime earliest_creation() const;
+  [[nodiscard]] std::string_view marker() const;
 
-  std::string marker_;
-  Context context_;
-  Intent intent_;
   WallTime first_sent_at_;
-  bool resumed_ = false;
   std::unique_ptr<Lookup> lookup_;
 };
 

@@ -66,6 +66,8 @@ class Operation {
 
   /// Starts a GET in the context of the last call, whose deadline so covers the whole operation.
   Action get(Instant now, std::string_view target, const Intent& intent);
+  /// The same for another page of the listing that the last call read.
+  Action get_page(Instant now, std::string_view target) { return get(now, target, call_.intent()); }
   void prepare_get(std::string_view target);
 
   /// The URL that the reply's `link` header gives for `relation`.

@@ -30,14 +30,14 @@ Lanes lanes_of(const Endpoint& endpoint, const Gaps& gaps) {
 
 Instant Pacer::reserve(Lanes& lanes, const Gaps& gaps, Instant now) {
   const std::size_t lane = take_first(lanes);
-  const Instant turn = std::max(now, next_turn_[lane]);
-  next_turn_[lane] = std::min(turn + gaps.by_lane[lane], kNever);
+  const Instant turn = std::max(now, turns_in(lane).next);
+  turns_in(lane).next = std::min(turn + gaps.by_lane[lane], kNever);
   return turn;
 }
 
-Instant Pacer::clear_at(Lanes lanes) const {
+Instant Pacer::clear_at(Lanes lanes) {
   Instant clear;
-  while (lanes != 0) clear = std::max(clear, clear_[take_first(lanes)]);
+  while (lanes != 0) clear = std::max(clear, turns_in(take_first(lanes)).clear);
   return clear;
 }
 
@@ -52,7 +52,7 @@ void Pacer::on_end(Lanes lanes, const Gaps& gaps, Instant now) {
 void Pacer::close_from(Lanes lanes, const Gaps& gaps, Instant now) {
   while (lanes != 0) {
     const std::size_t lane = take_first(lanes);
-    clear_[lane] = now + gaps.by_lane[lane];
+    turns_in(lane).clear = now + gaps.by_lane[lane];
   }
 }
 

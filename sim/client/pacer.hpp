@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 
+#include "client/lazy.hpp"
 #include "client/policy.hpp"
 #include "core/endpoint.hpp"
 
@@ -21,16 +22,22 @@ class Pacer {
   /// Takes the first lane out of `lanes` and returns the request's turn in it.
   Instant reserve(Lanes& lanes, const Gaps& gaps, Instant now);
 
-  [[nodiscard]] Instant clear_at(Lanes lanes) const;
+  [[nodiscard]] Instant clear_at(Lanes lanes);
 
   void on_start(Lanes lanes, const Gaps& gaps, Instant now);
   void on_end(Lanes lanes, const Gaps& gaps, Instant now);
 
  private:
+  struct Turns {
+    Instant next;
+    Instant clear;
+  };
+
+  Turns& turns_in(std::size_t lane) { return lane == 0 ? writes_ : (*others_)[lane - 1]; }
   void close_from(Lanes lanes, const Gaps& gaps, Instant now);
 
-  std::array<Instant, kLanes> next_turn_{};
-  std::array<Instant, kLanes> clear_{};
+  Turns writes_;  // Most policies space nothing else.
+  Lazy<std::array<Turns, kLanes - 1>> others_;
 };
 
 }  // namespace cao::client

@@ -52,7 +52,7 @@ std::optional<Permit::Hold> Permit::decide(const Context& context, std::optional
                                            Instant now) {
   const Policy& policy = context.policy();
   const bool from_store = answer.has_value();
-  if (!from_store) answer = admission::apply(context.account->ledger, change_, now);
+  if (!from_store) answer = admission::apply(*context.account->ledger, change_, now);
   RandomStream& jitter = context.transport->jitter;
   switch (answer->kind) {
     case Answer::Kind::kWaitTurn:
@@ -73,7 +73,7 @@ std::optional<Permit::Hold> Permit::decide(const Context& context, std::optional
   change_.probe = answer->kind == Answer::Kind::kProbe;
   if (from_store) {
     change_.kind = Change::Kind::kRecord;
-    admission::apply(context.account->ledger, change_, now);
+    admission::apply(*context.account->ledger, change_, now);
     change_.kind = Change::Kind::kAsk;
   }
   return std::nullopt;
@@ -103,7 +103,7 @@ void Permit::tell(const Context& context, Change::Kind kind, Instant now) {
   const Policy& policy = context.policy();
   change_.kind = kind;
   change_.escalation = policy.pause->escalation;
-  admission::apply(context.account->ledger, change_, now);
+  admission::apply(*context.account->ledger, change_, now);
   if (policy.shared) {
     change_.escalation = policy.shared_pause.value_or(*policy.pause).escalation;
     context.account->notices.push_back(change_);

@@ -17,7 +17,6 @@ void PullFiles::prepare(std::string_view repository, std::int64_t pull, PullFile
 }
 
 Action PullFiles::begin(Instant now, const Context& context, const Intent& intent) {
-  intent_ = intent;
   return call_.start(now, context, intent);
 }
 
@@ -35,7 +34,7 @@ std::optional<Action> PullFiles::after_call(Instant now, const Response* success
     files_.push_back({std::string{item.filename}, std::string{fits ? item.patch : ""}, !fits});
   }
   const auto next = linked(*success, "next");
-  if (next && files_.size() < caps_.files) return get(now, *next, intent_);
+  if (next && files_.size() < caps_.files) return get_page(now, *next);
   files_cut_ = next || kept.size() < items->size();
   return std::nullopt;
 }

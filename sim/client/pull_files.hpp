@@ -34,7 +34,6 @@ class PullFiles final : public Operation {
 
   std::vector<PullFile> files_;
   PullFileCaps caps_;
-  Intent intent_;
   std::size_t patch_bytes_ = 0;
   bool files_cut_ = false;
 };

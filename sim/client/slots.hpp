@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "client/lazy.hpp"
 #include "core/fifo.hpp"
 
 namespace cao::client {
@@ -15,8 +16,8 @@ class Slots {
  public:
   /// Takes a slot, or queues the ticket. `woken` is for a caller that next_to_wake() named.
   bool take(int limit, Ticket ticket, bool woken) {
-    if (taken_ >= limit || (!woken && !waiting_.empty())) {
-      waiting_.push(ticket);
+    if (taken_ >= limit || (!woken && has_waiters())) {
+      waiting_->push(ticket);
       return false;
     }
     ++taken_;
@@ -27,13 +28,17 @@ class Slots {
 
   /// Whom to resume now. A ticket whose operation has been cancelled is simply skipped by the driver.
   std::optional<Ticket> next_to_wake(int limit) {
-    if (taken_ >= limit || waiting_.empty()) return std::nullopt;
-    return waiting_.pop();
+    if (taken_ >= limit || !has_waiters()) return std::nullopt;
+    return waiting_->pop();
   }
 
  private:
+  [[nodiscard]] bool has_waiters() const {
+    return waiting_.if_made() != nullptr && !waiting_.if_made()->empty();
+  }
+
   int taken_ = 0;
-  Fifo<Ticket> waiting_;
+  Lazy<Fifo<Ticket>> waiting_;
 };
 
 }  // namespace cao::client

@@ -16,7 +16,6 @@ Action ThreadSnapshot::begin(Instant now, const Context& context, const Intent& 
   if (stage_ == Stage::kFetched) return {Action::Kind::kDone};
   stage_ = Stage::kFirstPage;
   comments_.clear();
-  intent_ = intent;
   prepare_get(first_target_);
   return call_.start(now, context, intent);
 }
@@ -29,7 +28,7 @@ std::optional<Action> ThreadSnapshot::after_call(Instant now, const Response* su
     if (last) {
       // It is parsed only if the tail reaches back to it.
       first_page_ = success->body;
-      return get(now, *last, intent_);
+      return get_page(now, *last);
     }
   }
   const auto next =
@@ -41,10 +40,10 @@ std::optional<Action> ThreadSnapshot::after_call(Instant now, const Response* su
 std::optional<Action> ThreadSnapshot::step_backwards(Instant now, const Response& page) {
   // The thread has grown since the first page, or its cached copy, named this one as the last.
   if (const auto last = linked(page, "last"); last && comments_.empty() && linked(page, "next"))
-    return get(now, *last, intent_);
+    return get_page(now, *last);
   const auto previous = linked(page, "prev");
   if (!take(page.body, true) || comments_.size() >= tail_ || !previous) return std::nullopt;
-  if (query_value(*previous, "page") != "1") return get(now, *previous, intent_);
+  if (query_value(*previous, "page") != "1") return get_page(now, *previous);
   take(first_page_, true);
   return std::nullopt;
 }
@@ -53,7 +52,7 @@ std::optional<Action> ThreadSnapshot::step_backwards(Instant now, const Response
 std::optional<Action> ThreadSnapshot::step_forwards(Instant now, const Response& page) {
   const auto next = linked(page, "next");
   if (!take(page.body, false) || !next) return std::nullopt;
-  return get(now, *next, intent_);
+  return get_page(now, *next);
 }
 
 bool ThreadSnapshot::take(const std::string& page, bool older) {

@@ -39,7 +39,6 @@ class ThreadSnapshot final : public Operation {
   std::string first_page_;
   std::vector<Comment> comments_;
   std::size_t tail_ = 0;
-  Intent intent_;
   Stage stage_ = Stage::kFirstPage;
 };
 

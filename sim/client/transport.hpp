@@ -32,7 +32,7 @@ struct Transport {
 struct Account {
   Quota quota;
   /// The process's own budget and pause. With a store it is the fallback, and is kept up to date for that.
-  admission::Ledger ledger;
+  Lazy<admission::Ledger> ledger;
   /// News for the store. After each step the driver sends and clears it; nobody waits for the answers.
   std::vector<admission::Change> notices;
   std::unique_ptr<EtagCache> etags;
@@ -41,8 +41,8 @@ struct Account {
 
   /// Makes it new again, but keeps its memory.
   void clear() {
-    quota.clear();
-    ledger.clear();
+    quota = {};
+    if (ledger.if_made() != nullptr) ledger->clear();
     notices.clear();
     etags.reset();
     quiet_until = {};

@@ -11,6 +11,8 @@ using client::Action;
 
 /// A call that has been tried this often is a loop with no wait in it.
 constexpr int kMostAttempts = 1'000'000;
+/// Well past how far before a write the client looks for it.
+constexpr Duration kLongestLookBack = 1h;
 
 }  // namespace
 
@@ -124,8 +126,7 @@ Instant Driver::send(Strand& strand, Instant give_up_at) {
   flight.reply = server_->judge(now, request, caller, hints, latency);
   const github::Reply& reply = flight.reply;
   if (reply.endpoint.resource == Resource::kRateLimit) {
-    flight.early_text = std::make_unique<Response>();
-    server_->render(reply, request, caller, hints, *flight.early_text);
+    server_->render(reply, request, caller, hints, early_texts_[flight.index]);
   }
   if (reply.stored) {
     ++flight.copies;
@@ -147,8 +148,8 @@ Action Driver::deliver(Strand& strand) {
   Login& login = *flight.login;
   if (flight.reply_too_late) {
     response_ = {};
-  } else if (flight.early_text) {
-    response_ = std::move(*flight.early_text);
+  } else if (flight.reply.endpoint.resource == Resource::kRateLimit) {
+    response_ = std::move(early_texts_.extract(flight.index).mapped());
   } else {
     server_->render(flight.reply, flight.operation->request(), login.caller,
                     flight.hints(strand.job->fleet->policy), response_);
@@ -169,6 +170,9 @@ client::Result Driver::finish(Strand& strand) {
   } else if (flight.writes()) {
     ensure(!result.ok() || flight.copies > 0, "a write that the client calls delivered is on the server");
     tally_->on_write(*strand.job, flight.copies);
+    // With no other strand, no look-up is under way that could reach further back.
+    if (const Job& job = *strand.job; job.repository != 0 && job.strands->next_in_job == nullptr)
+      server_->contents().forget_before(job.repository, agenda_->now() - kLongestLookBack);
   }
   flights_.release(flight);
   return result;

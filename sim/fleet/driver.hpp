@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unordered_map>
+
 #include "fleet/flight.hpp"
 #include "fleet/memory_store.hpp"
 #include "fleet/tally.hpp"
@@ -47,6 +49,8 @@ class Driver final : private client::Observer {
   MemoryStore store_;
   Flights flights_;
   Response response_;
+  /// By flight: the replies of /rate_limit, whose text cannot wait until they arrive.
+  std::unordered_map<std::uint32_t, Response> early_texts_;
   JobId acting_;
   std::int64_t requests_ = 0;
 };

@@ -12,6 +12,8 @@ namespace {
 using github::Verb;
 
 constexpr std::string_view kRepository = "acme/app";
+/// Beyond these they are freed, so that a crowd's reads make room for its writes.
+constexpr std::size_t kMostSpareOperations = 1024;
 
 Flight::Kind kind_for(Verb verb) {
   if (verb == Verb::kReadThread) return Flight::Kind::kThreadSnapshot;
@@ -96,19 +98,23 @@ github::Hints Flight::hints(const client::Policy& policy) const {
 }
 
 Flight& Flights::acquire(Flight::Kind kind) {
-  std::vector<Flight*>& free = free_[static_cast<std::size_t>(kind)];
-  if (free.empty()) {
-    return *all_.emplace_back(
-        std::make_unique<Flight>(Flight{.operation = make_operation(kind), .kind = kind}));
-  }
-  Flight& flight = *free.back();
-  free.pop_back();
+  Flight& flight = flights_.acquire();
+  flight.kind = kind;
+  flight.step = nullptr;
   flight.copies = 0;
-  flight.early_text.reset();
+  auto& spares = spare_operations_[static_cast<std::size_t>(kind)];
+  if (spares.empty()) spares.push_back(make_operation(kind));
+  flight.operation = std::move(spares.back());
+  spares.pop_back();
   return flight;
 }
 
-void Flights::release(Flight& flight) { free_[static_cast<std::size_t>(flight.kind)].push_back(&flight); }
+void Flights::release(Flight& flight) {
+  auto& spares = spare_operations_[static_cast<std::size_t>(flight.kind)];
+  if (spares.size() < kMostSpareOperations) spares.push_back(std::move(flight.operation));
+  flight.operation.reset();
+  flights_.release(flight);
+}
 
 Flight& Flights::for_job_start() { return acquire(Flight::Kind::kJobStart); }
 

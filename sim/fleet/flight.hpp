@@ -10,15 +10,13 @@
 namespace cao::fleet {
 
 /// One of the client's operations while a strand runs it, with what the simulator knows about it.
-struct Flight {
+struct Flight : Pooled {
   enum class Kind : std::uint8_t { kExchange, kHonestWrite, kThreadSnapshot, kPullFiles, kJobStart };
 
   std::unique_ptr<client::Operation> operation;
   const scenario::RequestOptions* step = nullptr;  ///< Null for a job's start.
   Login* login = nullptr;
   github::Reply reply;
-  /// A reply whose text could not wait until it arrived.
-  std::unique_ptr<Response> early_text;
 
   // The step's draws for this use.
   Duration cpu{};
@@ -53,8 +51,8 @@ class Flights {
   Flight& acquire(Flight::Kind kind);
   void prepare_write(Flight& flight, const Job& job);
 
-  std::vector<std::unique_ptr<Flight>> all_;
-  std::array<std::vector<Flight*>, 5> free_;
+  Pool<Flight> flights_;
+  std::array<std::vector<std::unique_ptr<client::Operation>>, 5> spare_operations_;  // By kind.
   std::vector<std::int64_t> uses_;  // By step, to take its routes in turn.
   std::string repository_;
   std::string key_;

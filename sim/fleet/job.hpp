@@ -21,11 +21,11 @@ struct JobState {
   Instant due;
   Instant deadline = kNever;  ///< Set when it first gets a runner.
   Strand* strands = nullptr;
-  client::Breaker breaker;
   std::uint64_t repository = 0;     ///< Where the server keeps its content, if it does.
   std::int64_t missing_writes = 0;  ///< Undelivered or lost, depending on how the job ends.
   std::int32_t strands_working = 0;
   std::int32_t strands_waiting = 0;
+  [[no_unique_address]] client::Breaker breaker;  ///< The flags fit in its padding.
   bool starting = false;  ///< One strand is reading the circuit or asking for admission.
   bool failed = false;
   bool timeout_scheduled = false;

@@ -22,19 +22,21 @@ template <typename T>
 class Pool {
  public:
   T& acquire() {
-    if (free_.empty()) {
+    if (first_free_ == size_) {
       if (size_ % kChunk == 0) chunks_.push_back(std::make_unique<T[]>(kChunk));
-      at(size_).index = size_;
-      return at(size_++);
+      at(size_).index = size_ + 1;
+      ++size_;
     }
-    T& item = at(free_.back());
-    free_.pop_back();
+    T& item = at(first_free_);
+    std::swap(item.index, first_free_);
+    ++in_use_;
     return item;
   }
 
   void release(T& item) {
     ++item.generation;
-    free_.push_back(item.index);
+    std::swap(item.index, first_free_);
+    --in_use_;
   }
 
   T* find(Handle handle) {
@@ -42,7 +44,7 @@ class Pool {
     return item.handle() == handle ? &item : nullptr;
   }
 
-  [[nodiscard]] std::int64_t in_use() const { return static_cast<std::int64_t>(size_ - free_.size()); }
+  [[nodiscard]] std::int64_t in_use() const { return in_use_; }
 
  private:
   static constexpr std::uint32_t kChunk = 32;
@@ -50,8 +52,9 @@ class Pool {
   T& at(std::uint32_t index) { return chunks_[index / kChunk][index % kChunk]; }
 
   std::vector<std::unique_ptr<T[]>> chunks_;
-  std::vector<std::uint32_t> free_;
   std::uint32_t size_ = 0;
+  std::uint32_t in_use_ = 0;
+  std::uint32_t first_free_ = 0;  // A free item's index names the next free one; the last names `size_`.
 };
 
 }  // namespace cao::fleet

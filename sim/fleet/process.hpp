@@ -25,14 +25,13 @@ class Process : public Pooled {
     transport.pacer = {};
     transport.slots = {};
     started_ = now;
-    has_first_ = false;
+    first_.caller.identity = kNobody;
     others_.reset();
   }
 
   /// A new login's token, if it expires, was minted when the process started.
   Login& login_for(const github::Caller& caller, bool expires) {
-    if (!has_first_) {
-      has_first_ = true;
+    if (first_.caller.identity == kNobody) {
       first_.account.clear();
       return sign_in(first_, caller, expires);
     }
@@ -45,6 +44,7 @@ class Process : public Pooled {
   client::Transport transport;
 
  private:
+  static constexpr std::uint32_t kNobody = UINT32_MAX;
   using Logins = std::map<std::pair<std::uint32_t, std::uint32_t>, Login>;
 
   Login& sign_in(Login& login, const github::Caller& caller, bool expires) const {
@@ -56,7 +56,6 @@ class Process : public Pooled {
   Instant started_;
   Login first_;  // Nearly every process uses one account.
   std::unique_ptr<Logins> others_;
-  bool has_first_ = false;
 };
 
 }  // namespace cao::fleet

@@ -7,7 +7,7 @@ namespace cao::fleet {
 using scenario::Step;
 
 void Walker::start(const Step& repeat, RandomStream chance) {
-  frames_.assign(1, {&repeat, 0, 0});
+  frame_ = {&repeat};
   chance_ = chance;
   current_ = nullptr;
 }
@@ -17,22 +17,26 @@ Walker::Next Walker::next(Instant now, bool has_runner) {
     if (current_ != nullptr) {
       if (const auto next = go_on_with_current(now)) return *next;
     }
-    if (frames_.empty()) return {Next::Kind::kEnd};
-    Frame& frame = frames_.back();
-    const Step& repeat = *frame.repeat;
-    if (frame.next_step == repeat.steps.size()) {
-      frame.next_step = 0;
-      if (frame.rounds_after-- == 0) frames_.pop_back();
+    if (frame_.repeat == nullptr) return {Next::Kind::kEnd};
+    const Step& repeat = *frame_.repeat;
+    if (frame_.next_step == repeat.steps.size()) {
+      frame_.next_step = 0;
+      if (frame_.rounds_after-- == 0) leave_repeat();
       if (repeat.separate) return {Next::Kind::kLeaveProcess};
       continue;
     }
-    const Step& step = repeat.steps[frame.next_step];
+    const Step& step = repeat.steps[frame_.next_step];
     const bool runs_here = step.kind != Step::Kind::kRepeat || (step.parallel > 1 && !step.separate);
     if (runs_here && !has_runner) return {Next::Kind::kNeedRunner};
     if (step.separate && has_runner) return {Next::Kind::kLeaveProcess};
-    ++frame.next_step;
+    ++frame_.next_step;
     if (const auto next = enter(step, now)) return *next;
   }
+}
+
+void Walker::leave_repeat() {
+  const std::unique_ptr<Frame> outer = std::move(frame_.outer);
+  frame_ = outer ? std::move(*outer) : Frame{};
 }
 
 std::optional<Walker::Next> Walker::go_on_with_current(Instant now) {
@@ -55,7 +59,7 @@ std::optional<Walker::Next> Walker::enter(const Step& step, Instant now) {
   }
   const auto times = static_cast<std::int32_t>(chance_.draw(step.times));
   if (step.kind == Step::Kind::kRepeat && step.parallel == 1) {
-    if (times > 0) frames_.push_back({&step, 0, times - 1});
+    if (times > 0) frame_ = {&step, 0, times - 1, std::make_unique<Frame>(std::move(frame_))};
     return std::nullopt;
   }
   current_ = &step;
@@ -96,9 +100,10 @@ std::int64_t Walker::writes_ahead() {
   // A loop that was meant to run until its timeout can have more than any sum should hold.
   constexpr double kMostCounted = 1e10;
   double writes = current_ != nullptr ? writes_in(*current_) * (times_ - done_) : 0;
-  for (const Frame& frame : frames_) {
-    writes += writes_in_round(*frame.repeat, frame.next_step);
-    if (frame.rounds_after > 0) writes += writes_in(*frame.repeat) * frame.rounds_after;
+  for (const Frame* frame = &frame_; frame != nullptr && frame->repeat != nullptr;
+       frame = frame->outer.get()) {
+    writes += writes_in_round(*frame->repeat, frame->next_step);
+    if (frame->rounds_after > 0) writes += writes_in(*frame->repeat) * frame->rounds_after;
   }
   return static_cast<std::int64_t>(std::min(writes, kMostCounted));
 }

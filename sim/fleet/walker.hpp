@@ -1,6 +1,6 @@
 #pragma once
 
-#include <vector>
+#include <memory>
 
 #include "core/random.hpp"
 #include "scenario/step.hpp"
@@ -39,17 +39,19 @@ class Walker {
 
  private:
   struct Frame {
-    const scenario::Step* repeat;
-    std::uint32_t next_step;
-    std::int32_t rounds_after;
+    const scenario::Step* repeat = nullptr;
+    std::uint32_t next_step = 0;
+    std::int32_t rounds_after = 0;
+    std::unique_ptr<Frame> outer;
   };
 
   std::optional<Next> go_on_with_current(Instant now);
   std::optional<Next> enter(const scenario::Step& step, Instant now);
+  void leave_repeat();
   double writes_in(const scenario::Step& step);
   double writes_in_round(const scenario::Step& repeat, std::size_t from);
 
-  std::vector<Frame> frames_;
+  Frame frame_;  // The innermost repeat, or none once the round has ended.
   RandomStream chance_;
 
   // The request step, or the fork, that is under way.
