@@ -11,6 +11,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Generator
 from email.utils import formatdate, parsedate_to_datetime
+from functools import cache
 from typing import NamedTuple
 
 import simpy
@@ -61,35 +62,45 @@ class Server:
         return Reply(False, now, QUOTA - self.used, self.reset)
 
 
-def post_as_numbers(server: Server, now: float) -> Reply:
-    return server.judge(now)
+Post = Callable[[Server, float], Reply]
 
 
-def post_as_text(server: Server, now: float) -> Reply:
-    """Like cao-sim, it writes and parses every reply's headers, and parses a body only if it is a refusal."""
-    reply = server.judge(now)
-    head = (
-        f"date: {formatdate(EPOCH + reply.date, usegmt=True)}\r\n"
-        "content-type: application/json; charset=utf-8\r\n"
-        f"x-ratelimit-limit: {QUOTA}\r\n"
-        f"x-ratelimit-remaining: {reply.remaining}\r\n"
-        f"x-ratelimit-used: {QUOTA - reply.remaining}\r\n"
-        f"x-ratelimit-reset: {int(EPOCH + reply.reset)}\r\n"
-        "x-ratelimit-resource: core"
-    )
-    complaint = {"message": REFUSAL, "documentation_url": "https://docs.github.com/rest", "status": "403"}
-    status, body = (403, json.dumps(complaint)) if reply.refused else (201, json.dumps({"id": server.sent}))
-
-    headers = {name.lower(): value for name, value in (line.split(": ", 1) for line in head.split("\r\n"))}
-    return Reply(
-        status == 403 and "secondary rate" in json.loads(body)["message"].lower(),
-        parsedate_to_datetime(headers["date"]).timestamp(),
-        int(headers["x-ratelimit-remaining"]),
-        int(headers["x-ratelimit-reset"]),
-    )
+def write_refusal() -> str:
+    return json.dumps({"message": REFUSAL, "documentation_url": "https://docs.github.com/rest", "status": "403"})
 
 
-def fleet(name: str, post: Callable[[Server, float], Reply], rounds: int) -> Result:
+def is_limit(body: str) -> bool:
+    return "secondary rate" in json.loads(body)["message"].lower()
+
+
+def post_as_text(refusal: Callable[[], str], names_limit: Callable[[str], bool]) -> Post:
+    """Like cao-sim, it writes and parses every reply's headers, and reads a body only if it is a refusal."""
+
+    def post(server: Server, now: float) -> Reply:
+        reply = server.judge(now)
+        head = (
+            f"date: {formatdate(EPOCH + reply.date, usegmt=True)}\r\n"
+            "content-type: application/json; charset=utf-8\r\n"
+            f"x-ratelimit-limit: {QUOTA}\r\n"
+            f"x-ratelimit-remaining: {reply.remaining}\r\n"
+            f"x-ratelimit-used: {QUOTA - reply.remaining}\r\n"
+            f"x-ratelimit-reset: {int(EPOCH + reply.reset)}\r\n"
+            "x-ratelimit-resource: core"
+        )
+        status, body = (403, refusal()) if reply.refused else (201, json.dumps({"id": server.sent}))
+
+        headers = {name.lower(): value for name, value in (line.split(": ", 1) for line in head.split("\r\n"))}
+        return Reply(
+            status == 403 and names_limit(body),
+            parsedate_to_datetime(headers["date"]).timestamp(),
+            int(headers["x-ratelimit-remaining"]),
+            int(headers["x-ratelimit-reset"]),
+        )
+
+    return post
+
+
+def fleet(name: str, post: Post, rounds: int) -> Result:
     env = simpy.Environment()
     server = Server()
 
@@ -136,7 +147,12 @@ def cpu_seconds(work: Callable[[], object]) -> float:
 def main() -> None:
     random.seed(1)
     gc.disable()  # The collector would only slow the peer.
-    results = [fleet("fleet/numbers", post_as_numbers, 200), fleet("fleet/text", post_as_text, 100)]
+    results = [
+        fleet("fleet/numbers", Server.judge, 300),
+        fleet("fleet/text", post_as_text(write_refusal, is_limit), 100),
+        # cao-sim neither builds nor parses a refusal that is the same as the last, so this one does not.
+        fleet("fleet/cached_text", post_as_text(cache(write_refusal), cache(is_limit)), 100),
+    ]
     results += [hold(processes) for processes in (100, 10_000, 1_000_000)]
     print(json.dumps({"benchmarks": results}))
 
