@@ -66,7 +66,9 @@ Post = Callable[[Server, float], Reply]
 
 
 def write_refusal() -> str:
-    return json.dumps({"message": REFUSAL, "documentation_url": "https://docs.github.com/rest", "status": "403"})
+    return json.dumps(
+        {"message": REFUSAL, "documentation_url": "https://docs.github.com/rest", "status": "403"}
+    )
 
 
 def is_limit(body: str) -> bool:
@@ -89,7 +91,9 @@ def post_as_text(refusal: Callable[[], str], names_limit: Callable[[str], bool])
         )
         status, body = (403, refusal()) if reply.refused else (201, json.dumps({"id": server.sent}))
 
-        headers = {name.lower(): value for name, value in (line.split(": ", 1) for line in head.split("\r\n"))}
+        headers = {
+            name.lower(): value for name, value in (line.split(": ", 1) for line in head.split("\r\n"))
+        }
         return Reply(
             status == 403 and names_limit(body),
             parsedate_to_datetime(headers["date"]).timestamp(),
