@@ -6,5 +6,6 @@ cao_tests(property_test
   cao_capacity
   cao_crosscheck
   cao_fleet
+  cao_study
   rapidcheck
   rapidcheck_gtest)

@@ -162,16 +162,15 @@ std::optional<double> read_positive(const Field& field) {
   return field.number(kSmallestPositive, kLargestNumber);
 }
 
-bool is_schema_1(const document::Node& root) {
-  return root.find("schemaVersion") != nullptr || root.find("quotas") != nullptr;
-}
-
 Model decode(const document::Node& root) {
   document::Problems problems;
   const Field file{root, problems};
-  file.has_keys({"schemaVersion", "quotas", "operations", "name", "profile", "scenario", "repositories",
-                 "workflowsPerRepository", "horizonHours", "collectionWindowHours", "admissions", "runner",
-                 "assumptions", "detail"});
+  std::vector<std::string_view> keys({"schemaVersion", "quotas", "operations", "name", "profile", "scenario",
+                                      "repositories", "workflowsPerRepository", "horizonHours",
+                                      "collectionWindowHours", "admissions", "runner", "assumptions",
+                                      "detail"});
+  keys.insert(keys.end(), kSimulationKeys.begin(), kSimulationKeys.end());
+  file.has_keys(keys);
   Model model;
   read_heading(file, model);
   model.repositories = file["repositories"].integer(1, kMostRepositories).value_or(1);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "capacity/model.hpp"
 #include "document/field.hpp"
 
@@ -11,8 +13,9 @@ inline constexpr double kSmallestPositive = 1e-12;
 inline constexpr std::int64_t kMostRepositories = 1'000'000'000;
 inline constexpr std::int64_t kMostWorkflows = 1'000'000;
 
-/// Whether the document is meant as a closed-form model, and not as a fleet scenario.
-bool is_schema_1(const document::Node& root);
+/// Keys of a fleet scenario that a schema-1 file may have for its simulation. The formula ignores them.
+inline constexpr auto kSimulationKeys =
+    std::to_array<std::string_view>({"expect", "policy", "github", "margin", "seeds", "epoch"});
 
 /// Adds each cost that took its default to the model's assumptions. Throws InputError.
 Model decode(const document::Node& root);

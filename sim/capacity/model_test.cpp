@@ -106,7 +106,6 @@ TEST(Decode, AMissingCostIsAnErrorAndAllErrorsComeAtOnce) {
 TEST(Decode, RefusesOtherDocuments) {
   for (const char* text : {"", "[]", "words", "fleets: {}"}) {
     const document::Node root = document::parse(text, "f");
-    EXPECT_FALSE(is_schema_1(root));
     EXPECT_THROW(decode(root), InputError) << text;
   }
   EXPECT_THAT(error_from([] { decode(document::parse("schemaVersion: 2", "f")); }), HasSubstr("upgrade"));

@@ -2,6 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/run_flags.hpp"
+#include "crosscheck/collectors_file.hpp"
 #include "scenario/filled.hpp"
 
 namespace cao::cli {
@@ -12,7 +13,9 @@ Command check_command() {
   return {"check", "Validate a scenario, and print it with every default filled in", flags,
           [](Arguments& arguments, const Console& console) {
             const scenario::Source source = source_from(arguments, policy_from(arguments));
-            console.out << scenario::with_defaults(source, study::checked_scenario(source));
+            const auto filled =
+                source.is_schema_1() ? crosscheck::collectors_with_defaults : scenario::with_defaults;
+            console.out << filled(source, study::checked_scenario(source));
             return Exit::kDone;
           }};
 }

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "cli/commands.hpp"
+#include "cli/observations.hpp"
 #include "cli/output.hpp"
 #include "cli/run_flags.hpp"
 #include "fleet/trace.hpp"
@@ -35,8 +36,10 @@ Exit run_scenario(Arguments& arguments, const Console& console) {
   const auto place = shard_from(arguments);
   if (place && options.search)
     arguments["--shard"].fail("the maxima need every seed at once; add --no-capacity");
-  if (place && arguments.has("--trace"))
-    arguments["--trace"].fail("a shard has no trace; replay the worst seed for one");
+  for (const char* flag : {"--trace", "--observations"}) {
+    if (place && arguments.has(flag))
+      arguments[flag].fail("a shard has no trace or observations; replay the worst seed for them");
+  }
   arguments.check();
   const scenario::Source source = source_from(arguments, policy_from(arguments));
   const std::vector<std::string> command = run_command_from(arguments, policy_from(arguments));
@@ -64,8 +67,10 @@ Exit run_scenario(Arguments& arguments, const Console& console) {
     trace.emplace(*path);
     options.listen = [&](const scenario::Scenario& scenario) { return trace->listen(scenario); };
   }
+  ObservationFile observations{arguments, source, options};
   const study::RunResult result = with_replay([&] { return study::run(source, options); });
   if (trace) trace->check();
+  observations.check();
   output.write(result, command);
   return result.passed() ? Exit::kDone : Exit::kFailed;
 }
@@ -77,6 +82,7 @@ Command run_command() {
   flags.insert(flags.end(), {{"--policy", "POLICY", "Give every fleet this policy: a name, a file or a map",
                               Flag::Count::kAny},
                              {"--trace", "FILE", "Write the worst seed's events as JSON Lines"}});
+  std::ranges::copy(observation_flags(), std::back_inserter(flags));
   return {"run", "Simulate a scenario: what breaks, when, how many fit, what to change", flags, run_scenario};
 }
 

@@ -46,13 +46,6 @@ std::vector<std::string_view> outcome_names() {
   return names;
 }
 
-std::optional<std::string> read_label(const Field& field) {
-  auto text = field.text();
-  if (!text || (!text->empty() && text->size() <= kLongestName && printable(*text) == *text)) return text;
-  field.fail(fmt::format("must be 1 to {} printable characters", kLongestName));
-  return std::nullopt;
-}
-
 Costs read_attempt_costs(const Field& line) {
   Costs costs;
   for (const CostColumn& column : kCostColumns) {
@@ -97,6 +90,13 @@ std::string attempt_line(const AttemptKey& key, const admission::Observation& ob
   append_members(line, costs_of(observation));
   line.back() = '}';
   return line + '\n';
+}
+
+std::optional<std::string> read_label(const Field& field) {
+  auto text = field.text();
+  if (!text || (!text->empty() && text->size() <= kLongestName && printable(*text) == *text)) return text;
+  field.fail(fmt::format("must be 1 to {} printable characters", kLongestName));
+  return std::nullopt;
 }
 
 std::optional<std::string> read_repository(const Field& field) {

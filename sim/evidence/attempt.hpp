@@ -62,6 +62,9 @@ std::string attempt_line(const AttemptKey& key, const admission::Observation& ob
 
 Attempt decode_attempt(const document::Field& line);
 
+/// The name of a workflow or a collector.
+std::optional<std::string> read_label(const document::Field& field);
+
 /// "owner/name", in lower case.
 std::optional<std::string> read_repository(const document::Field& field);
 

@@ -43,6 +43,7 @@ github::Caller Driver::caller_for(const Job& job, std::uint32_t identity) const 
 
 Driver::Ended Driver::start_step(Strand& strand, const scenario::Step& step, std::int64_t nth) {
   Flight& flight = flights_.for_step(step, nth, strand);
+  if (strand.job->shift) flight.points = strand.job->shift->units();
   return start(strand, flight, step.request.identity, flight.intent(scenario_->github));
 }
 

@@ -5,6 +5,7 @@
 #include "client/breaker.hpp"
 #include "fleet/listener.hpp"
 #include "fleet/runners.hpp"
+#include "fleet/shift.hpp"
 #include "fleet/walker.hpp"
 
 namespace cao::fleet {
@@ -38,6 +39,7 @@ struct JobState {
 
 struct Job : Pooled, JobState {
   std::unique_ptr<admission::Meter> meter;
+  std::unique_ptr<Shift> shift;  ///< Once a job of a rota has its runner.
 };
 
 /// One thread of a job: the job's own, or a lane of a parallel repeat.

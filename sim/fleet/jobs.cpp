@@ -95,7 +95,10 @@ bool Jobs::take_step(Strand& strand) {
     strand.awaits_start = true;
     return false;
   }
-  const Next next = strand.walker.next(agenda_->now(), strand.seat != nullptr);
+  if (strand.seat == nullptr && strand.job->fleet->rota) return get_runner(strand);
+  Shift* shift = strand.job->shift.get();
+  const Next next = shift != nullptr ? shift->next(agenda_->now())
+                                     : strand.walker.next(agenda_->now(), strand.seat != nullptr);
   switch (next.kind) {
     case Next::Kind::kRequest:
       return after_operation(strand, driver_.start_step(strand, *next.step, next.count));
@@ -147,6 +150,7 @@ bool Jobs::start_job(Strand& strand) {
   const Instant now = agenda_->now();
   job.deadline = now + fleet.timeout;
   if (listener_ != nullptr) listener_->on_job_start(job.id, now);
+  if (fleet.rota) job.shift = std::make_unique<Shift>(fleet, job.id.number, now);
   if (fleet.admission) {
     admission::GrantBook& book =
         grant_books_[{fleet.identity, driver_.caller_for(job, fleet.identity).copy, fleet.admission->pool}];
@@ -226,6 +230,7 @@ void Jobs::end_job(Job& job, JobEnd end) {
   if (job.meter) observation = std::exchange(job.meter, nullptr)->finish(now, attempt_outcome(job, end));
   if (listener_ != nullptr) listener_->on_job_end(job.id, now, end, observation ? &*observation : nullptr);
   if (job.repository != 0) server_->contents().forget(job.repository);
+  job.shift.reset();
   jobs_.release(job);
 }
 

@@ -74,8 +74,10 @@ void Launcher::launch(std::uint32_t fleet) {
 void Launcher::go_on(Launch& launch) {
   const scenario::Fleet& fleet = scenario_->fleets[launch.fleet];
   const Instant now = agenda_->now();
+  const std::int64_t together = fleet.start.jobs_in_slot;
+  const std::int64_t slots = (launch.jobs + together - 1) / together;
   while (launch.done < launch.jobs) {
-    const Instant due = launch.start + share_of(launch.spread, launch.done, launch.jobs);
+    const Instant due = launch.start + share_of(launch.spread, launch.done / together, slots);
     if (due > now) return schedule(due, Event::Type::kLaunchGoesOn, launch.handle());
     const JobId job{launch.fleet, launch.first + launch.done++};
     const auto number = static_cast<Handle>(job.number);

@@ -20,7 +20,9 @@ struct LimitUse {
   std::int64_t refusals = 0;
   Duration blocked{};
   std::vector<std::pair<std::string, double>> spent_by;
+  double reserve = 0;  ///< The part of the capacity that is meant to stay unspent.
 
+  [[nodiscard]] bool reached_reserve() const { return reserve > 0 && peak > capacity - reserve; }
   [[nodiscard]] double headroom() const { return capacity > 0 ? 1 - peak / capacity : 0; }
   [[nodiscard]] bool touched() const { return peak > 0 || refusals > 0; }
 };

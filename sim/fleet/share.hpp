@@ -10,4 +10,9 @@ constexpr Duration share_of(Duration span, std::int64_t part, std::int64_t whole
   return span / whole * part + span % whole * part / whole;
 }
 
+/// total * part / whole, rounded up, within the same bound.
+constexpr std::int64_t running_total(std::int64_t total, std::int64_t part, std::int64_t whole) {
+  return total / whole * part + (total % whole * part + whole - 1) / whole;
+}
+
 }  // namespace cao::fleet

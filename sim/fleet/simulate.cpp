@@ -1,5 +1,7 @@
 #include "fleet/simulate.hpp"
 
+#include <algorithm>
+
 #include "fleet/invariants.hpp"
 #include "fleet/jobs.hpp"
 #include "fleet/launcher.hpp"
@@ -23,6 +25,11 @@ Outcome collect(const scenario::Scenario& scenario, const Tally& tally, github::
   for (const scenario::Fleet& fleet : scenario.fleets) names.emplace_back(fleet.name);
   server.catch_up(end);
   outcome.limits = limit_uses(server, scenario.github, names);
+  for (github::LimitId pool = 0; pool < scenario.usable.size(); ++pool) {
+    if (scenario.usable[pool] == github::Limit::kNone) continue;
+    LimitUse& use = *std::ranges::find(outcome.limits, scenario.github.limit_name(pool), &LimitUse::limit);
+    use.reserve = use.capacity - static_cast<double>(scenario.usable[pool]);
+  }
   return outcome;
 }
 

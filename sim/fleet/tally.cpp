@@ -36,7 +36,7 @@ void Tally::on_request(const Job& job, const github::Reply& reply, bool too_late
   count_request(reply, scenario_->github, job.fleet->name, fleet.metrics);
   if (too_late && !reply.failed()) ++fleet.metrics.errors;
   if (reply.shape == github::Reply::Shape::kBadCredentials) ++fleet.expired_tokens;
-  refusal_ |= reply.refused();
+  refusal_ |= reply.refused() || scenario_->is_in_reserve(reply.pool, reply.pool_used);
   hash(reply.at, job,
        (std::uint64_t{reply.refused_by} & 0xff) << 8 | static_cast<std::uint64_t>(reply.shape));
 }
@@ -89,7 +89,8 @@ void Tally::on_job_end(const Job& job, JobEnd end, std::int64_t writes_not_begun
   const bool green = end == JobEnd::kCompleted;
   (green ? metrics.lost : metrics.undelivered) += job.missing_writes;
   (green ? metrics.lost : metrics.writes_skipped) += writes_not_begun;
-  if (now - job.due > job.fleet->finish_within) ++metrics.late;
+  const Instant counted_from = job.fleet->rota ? job.fleet->launch_time_of(job.id.number) : job.due;
+  if (now - counted_from > job.fleet->finish_within) ++metrics.late;
   metrics.finished_at = now;
   fleet.job_times.add(now - job.due);
   harm_ |= !metrics.healthy();

@@ -30,6 +30,7 @@ class Tally {
   void on_job_end(const Job& job, JobEnd end, std::int64_t writes_not_begun, Instant now);
 
   [[nodiscard]] bool saw_harm() const { return harm_; }
+  /// Or a request that spent from a reserve.
   [[nodiscard]] bool saw_refusal() const { return refusal_; }
 
   /// Job-seconds spent in each Activity up to `now`, over all fleets.

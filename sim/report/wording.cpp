@@ -159,6 +159,12 @@ std::vector<std::string> story(const study::RunResult& result) {
   const Metrics& metrics = result.worst.metrics;
   std::vector<std::string> lines{metrics.first_refusal ? refusal_story(result.worst)
                                                        : headroom_story(result.worst)};
+  for (const LimitUse& use : result.worst.limits) {
+    if (!use.reached_reserve()) continue;
+    lines.push_back(fmt::format("Collectors spent {} of the {} that {} holds in RESERVE.",
+                                amount(use.peak - use.capacity + use.reserve), amount(use.reserve),
+                                use.limit));
+  }
   if (metrics.errors > 0) lines.push_back(errors_story(result.worst));
   if (metrics.calls_skipped > 0)
     lines.push_back(fmt::format("An open breaker held back {}.", counted(metrics.calls_skipped, "call")));
@@ -168,8 +174,9 @@ std::vector<std::string> story(const study::RunResult& result) {
 }
 
 std::vector<Row> maxima_rows(const study::Capacity& capacity) {
-  const std::string guarantee =
-      capacity.why_no_guarantee.empty() ? "no timing can bring a refusal" : capacity.why_no_guarantee;
+  const char* bound =
+      capacity.full_grant ? "the formula, with every grant spent whole" : "no timing can bring a refusal";
+  const std::string guarantee = capacity.why_no_guarantee.empty() ? bound : capacity.why_no_guarantee;
   return {
       {"guaranteed", value_of(capacity.guaranteed, capacity), guarantee},
       {"recommended", value_of(capacity.recommended, capacity),
@@ -178,7 +185,8 @@ std::vector<Row> maxima_rows(const study::Capacity& capacity) {
        "the formula, on average demand" +
            (capacity.modeled_bottleneck.empty() ? "" : "; then " + capacity.modeled_bottleneck + " is full")},
       {"simulated", value_of(capacity.simulated, capacity),
-       "healthy, and nothing refused" +
+       (capacity.full_grant ? "healthy, nothing refused and no reserve spent"
+                            : "healthy, and nothing refused") +
            (capacity.bottleneck.empty() ? "" : "; the bottleneck is " + capacity.bottleneck)},
       {"survivable", value_of(capacity.survivable, capacity), "healthy, refusals or not"}};
 }
@@ -190,6 +198,14 @@ std::vector<std::string> maxima_notes(const study::Capacity& capacity) {
     notes.push_back(
         fmt::format("Why simulated is not modeled ({}): {}", disagreement.cause, disagreement.detail));
   }
+  std::vector<std::string> runs;
+  for (const study::FullGrantRun& run : capacity.full_grant.value_or(std::vector<study::FullGrantRun>{})) {
+    const char* otherwise = run.passes ? "the run passes" : "none is deferred, but the run fails";
+    runs.push_back(
+        fmt::format("at {}, {}", group_digits(run.repositories),
+                    run.deferred > 0 ? counted(run.deferred, "collector") + " got deferred" : otherwise));
+  }
+  if (!runs.empty()) notes.push_back(fmt::format("With every grant spent whole: {}.", join(runs, "; ")));
   return notes;
 }
 

@@ -9,6 +9,7 @@
 #include "client/policy.hpp"
 #include "github/settings.hpp"
 #include "scenario/expectation.hpp"
+#include "scenario/rota.hpp"
 #include "scenario/scale.hpp"
 #include "scenario/step.hpp"
 
@@ -23,6 +24,7 @@ struct Start {
   DurationRange delay;
   DurationRange spread;
   DurationRange jitter;
+  std::int64_t jobs_in_slot = 1;  ///< `spread` makes this many due together.
 
   /// The shortest time between two launches of `every` or `cron`.
   std::optional<Duration> interval;
@@ -49,6 +51,13 @@ struct Fleet {
   std::optional<admission::Grant> admission;
 
   Step program;  ///< A repeat of one round.
+  /// With one, `finish_within` counts from the launch.
+  std::optional<Rota> rota;
+
+  /// For a fleet with a rota.
+  [[nodiscard]] Instant launch_time_of(std::int64_t job_number) const {
+    return Instant{start.cron[static_cast<std::size_t>(job_number / jobs.low)]};
+  }
 };
 
 /// The in-memory stand-in for a fleet's shared database.
@@ -70,6 +79,12 @@ struct Scenario {
   std::uint32_t step_count = 0;
   std::vector<Expectation> expectations;
   std::vector<std::string> assumptions;  ///< The defaults that results rest on, in words.
+  /// By limit, the units of a window that are not held in reserve. Empty if there are no reserves.
+  std::vector<std::int64_t> usable;
+
+  [[nodiscard]] bool is_in_reserve(github::LimitId pool, std::int64_t used) const {
+    return pool < usable.size() && used > usable[pool];
+  }
 };
 
 }  // namespace cao::scenario

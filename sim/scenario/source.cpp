@@ -171,7 +171,7 @@ void Source::set(std::string_view assignment, std::string_view flag) {
     return change.apply(*params, change.path, 0);
   }
   const std::string_view top = first_step(root_, change.path);
-  if (std::ranges::find(kTopLevelKeys, top) == kTopLevelKeys.end()) {
+  if (!is_schema_1() && std::ranges::find(kTopLevelKeys, top) == kTopLevelKeys.end()) {
     std::vector<std::string_view> known = keys_of(params);
     known.insert(known.end(), kTopLevelKeys.begin(), kTopLevelKeys.end());
     change.refuse("no such parameter or key; " + suggest(top, known));
@@ -184,7 +184,7 @@ void Source::set_policy(std::string_view policy) {
   const bool is_file = std::filesystem::is_regular_file(policy, error);
   const std::string value = is_file ? std::filesystem::absolute(policy).string() : std::string{policy};
   const Assignment change{"--policy", "policy", document::parse_flag_value(value, "--policy")};
-  change.apply(root_, "fleets.*.policy", 0);
+  change.apply(root_, is_schema_1() ? "policy" : "fleets.*.policy", 0);
 }
 
 Source Source::with(std::string_view assignment) const {

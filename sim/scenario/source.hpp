@@ -29,6 +29,11 @@ class Source {
   /// The tree with each $parameter replaced by its value.
   [[nodiscard]] document::Node expanded(document::Problems& problems) const;
 
+  /// Whether it is meant as a closed-form model, which crosscheck decodes, and not as fleets.
+  [[nodiscard]] bool is_schema_1() const {
+    return root_.find("schemaVersion") != nullptr || root_.find("quotas") != nullptr;
+  }
+
   [[nodiscard]] const document::Node& root() const { return root_; }
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
 

@@ -91,6 +91,7 @@ Json fullest_result(const scenario::Scenario& scenario) {
       {{.metrics = outcome.metrics, .checks = std::vector<SeedCheck>(scenario.expectations.size())}},
       outcome);
   if (scenario.scale) result.capacity = Capacity{.disagreements = {{}}};
+  if (!scenario.usable.empty()) result.capacity->full_grant.emplace(1);
   result.fixes.emplace_back();
   result.variants.emplace_back();
   return result_json(result);

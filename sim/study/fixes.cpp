@@ -41,6 +41,7 @@ class FixFinder {
       : laboratory_{&laboratory}, scenario_{&laboratory.scenario()}, result_{&result} {}
 
   std::vector<Fix> find() {
+    if (laboratory_->source().is_schema_1()) return find_for_collectors();
     smaller_scale();
     first_that_works("spread",
                      {10s, 30s, 1min, 2min, 5min, 10min, 15min, 30min, 1h, 90min, 2h, 3h, 6h, 12h, 24h},
@@ -60,11 +61,37 @@ class FixFinder {
  private:
   [[nodiscard]] const fleet::Metrics& worst() const { return result_->worst.metrics; }
 
+  /// A fix for collectors must also leave the reserves alone.
+  std::vector<Fix> find_for_collectors() {
+    stop_ = fleet::Options::Stop::kAtHarmOrRefusal;
+    laboratory_->begin("fixes");
+    if (const Maximum& most = result_->capacity->simulated; most.value > 0)
+      keep_if_it_works("scale", {"Cut repositories to " + most.text, set_flag("repositories", most.text)});
+    first_that_works("spread", {2.0, 3.0, 4.0, 6.0, 12.0, 24.0}, &FixFinder::longer_collection);
+    first_that_works("runners", {0.5, 0.25, 0.0}, &FixFinder::parallelism);
+    if (worst().late > 0) first_that_works("runners", {2.0, 4.0, 8.0, 16.0, 32.0}, &FixFinder::parallelism);
+    return std::move(fixes_);
+  }
+
+  [[nodiscard]] Candidate longer_collection(double factor) const {
+    const Fleet& collectors = scenario_->fleets.front();
+    const Duration window = from_seconds(to_seconds(collectors.start.spread.low) * factor);
+    if (window > collectors.start.interval.value_or(scenario_->duration)) return {};
+    return {"Collect over " + format_duration(window),
+            set_flag("collectionWindowHours", fmt::format("{}", to_hours(window)))};
+  }
+
+  [[nodiscard]] Candidate parallelism(double factor) const {
+    const std::int64_t now = scenario_->fleets.front().runners;
+    if (now == scenario::kUnboundedRunners) return {};
+    const auto then = std::max<std::int64_t>(1, std::llround(static_cast<double>(now) * factor));
+    return {fmt::format("Run {} at a time", counted(then, "collector")),
+            set_flag("runner.parallelism", std::to_string(then))};
+  }
+
   bool keep_if_it_works(std::string_view kind, Candidate candidate) {
     candidate.shorten(scenario_->fleets.size());
-    const Trial* tried = candidate.flags.empty()
-                             ? nullptr
-                             : laboratory_->attempt(candidate.flags, fleet::Options::Stop::kAtHarm);
+    const Trial* tried = candidate.flags.empty() ? nullptr : laboratory_->attempt(candidate.flags, stop_);
     if (tried == nullptr || tried->failure) return false;
     const Duration before = from_seconds(result_->spread("finished_at").median);
     fixes_.push_back({std::string{kind}, std::move(candidate.change), std::move(candidate.flags),
@@ -195,6 +222,7 @@ class FixFinder {
   Laboratory* laboratory_;
   const scenario::Scenario* scenario_;
   const RunResult* result_;
+  fleet::Options::Stop stop_ = fleet::Options::Stop::kAtHarm;
   std::vector<Fix> fixes_;
 };
 

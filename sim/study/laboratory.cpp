@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "crosscheck/collectors_file.hpp"
 #include "scenario/decode.hpp"
 #include "scenario/estimate.hpp"
 
@@ -40,6 +41,7 @@ std::optional<scenario::Scenario> Laboratory::changed(const Flags& flags) const 
     for (std::size_t i = 0; i + 1 < flags.size(); i += 2) {
       flags[i] == "--policy" ? source.set_policy(flags[i + 1]) : source.set(flags[i + 1]);
     }
+    if (source.is_schema_1()) return crosscheck::decode_collectors(source, scenario::Size::kAny);
     return scenario::decode(source, scenario::Fleets::kRequired, scenario::Size::kAny);
   } catch (const InputError&) {
     return std::nullopt;

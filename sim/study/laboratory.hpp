@@ -23,7 +23,9 @@ class Laboratory {
   Laboratory(const scenario::Source& source, const scenario::Scenario& scenario, Seeds seeds);
 
   [[nodiscard]] const scenario::Scenario& scenario() const { return *scenario_; }
+  [[nodiscard]] const scenario::Source& source() const { return *source_; }
   [[nodiscard]] const Seeds& seeds() const { return seeds_; }
+  [[nodiscard]] double most_in_trial() const { return most_in_trial_; }
 
   /// Nothing if the change makes the scenario invalid. It may be too large to simulate.
   [[nodiscard]] std::optional<scenario::Scenario> changed(const Flags& flags) const;

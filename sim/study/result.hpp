@@ -21,6 +21,13 @@ struct Disagreement {
   std::string detail;
 };
 
+/// A run in which every collector spends its whole grant.
+struct FullGrantRun {
+  std::int64_t repositories = 0;
+  std::int64_t deferred = 0;
+  bool passes = false;  ///< It is healthy, and no reserve is touched.
+};
+
 struct Capacity {
   std::string scale;
   bool shorter_is_better = false;  ///< The scale is a duration.
@@ -30,6 +37,8 @@ struct Capacity {
   std::string bottleneck;          ///< What breaks just past `simulated`; empty if nothing did.
   std::string modeled_bottleneck;  ///< What the formula says breaks just past `modeled`.
   std::vector<Disagreement> disagreements;
+  /// For a schema-1 file. With admissions: at `guaranteed` and at the next scale, as work allows.
+  std::optional<std::vector<FullGrantRun>> full_grant;
 };
 
 inline constexpr auto kMaxima =

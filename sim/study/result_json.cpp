@@ -50,6 +50,7 @@ Json limits_json(const std::vector<fleet::LimitUse>& limits) {
         {"peak", number(use.peak)},         {"headroom", number(std::round(use.headroom() * 1e9) / 1e9)},
         {"refusals", use.refusals},         {"blocked_seconds", seconds(use.blocked)},
         {"spent_by", std::move(spent_by)}};
+    if (use.reserve > 0) json[use.identity][use.limit]["reserve"] = number(use.reserve);
   }
   return json;
 }
@@ -84,6 +85,10 @@ Json capacity_json(const Capacity& capacity) {
   Json& disagreements = json["disagreements"] = Json::array();
   for (const Disagreement& item : capacity.disagreements)
     disagreements.push_back({{"cause", item.cause}, {"detail", item.detail}});
+  if (!capacity.full_grant) return json;
+  Json& runs = json["full_grant"] = Json::array();
+  for (const FullGrantRun& run : *capacity.full_grant)
+    runs.push_back({{"repositories", run.repositories}, {"deferred", run.deferred}, {"passes", run.passes}});
   return json;
 }
 

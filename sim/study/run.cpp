@@ -1,6 +1,8 @@
 #include "study/run.hpp"
 
+#include "crosscheck/collectors_file.hpp"
 #include "scenario/decode.hpp"
+#include "study/collectors.hpp"
 #include "study/fixes.hpp"
 #include "study/maxima.hpp"
 #include "study/sensitivity.hpp"
@@ -17,7 +19,8 @@ void replay_worst(const scenario::Scenario& scenario, const RunOptions& options,
 }
 
 scenario::Scenario checked_scenario(const scenario::Source& source) {
-  scenario::Scenario scenario = scenario::decode(source);
+  scenario::Scenario scenario =
+      source.is_schema_1() ? crosscheck::decode_collectors(source) : scenario::decode(source);
   check_expectation_paths(scenario);
   return scenario;
 }
@@ -42,10 +45,11 @@ RunResult run(const scenario::Source& given, const RunOptions& options) {
   RunResult result = summarise(scenario, swept.seeds, std::move(swept.worst));
   if (options.search) {
     Laboratory laboratory{source, scenario, seeds};
-    if (scenario.scale) result.capacity = find_maxima(laboratory);
+    if (scenario.scale)
+      result.capacity = source.is_schema_1() ? find_collector_maxima(laboratory) : find_maxima(laboratory);
     result.fixes_tried = options.advice && !result.healthy();
     if (result.fixes_tried) result.fixes = find_fixes(laboratory, result);
-    if (options.advice) result.variants = try_other_settings(laboratory, result);
+    if (options.advice && !source.is_schema_1()) result.variants = try_other_settings(laboratory, result);
     if (laboratory.trials_given_up() > 0) {
       result.assumptions.emplace_back(
           "Some scales or changes were too much work to simulate, and are left out.");

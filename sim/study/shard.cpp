@@ -15,7 +15,7 @@ std::uint64_t hash_of(const scenario::Source& source, const scenario::Scenario& 
                       const Seeds& seeds) {
   document::Problems problems;
   document::Node tree = source.expanded(problems);
-  for (document::Node& fleet : tree.find("fleets")->children) {
+  for (document::Node& fleet : source.is_schema_1() ? std::span{&tree, 1} : tree.find("fleets")->children) {
     if (const document::Field policy = document::Field{fleet, problems}["policy"])
       fleet.set("policy", client::resolve_policy(policy, source.folder()));
   }

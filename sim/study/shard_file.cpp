@@ -35,7 +35,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Metrics, sent, refused, not_modified, errors,
                                    duplicates, undelivered, lost, writes_skipped, completed, failed, deferred,
                                    timed_out, late, first_refusal, finished_at)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LimitUse, identity, limit, window, capacity, peak, refusals, blocked,
-                                   spent_by)
+                                   spent_by, reserve)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FleetOutcome, name, policy, metrics, job_p50, job_p90, job_p99, job_max,
                                    runner_minutes_waiting, expired_tokens, missed_deadlines)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timeline::Series, peak, refusals)
@@ -48,9 +48,10 @@ namespace cao::study {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Maximum, value, text, at_least)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Disagreement, cause, detail)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FullGrantRun, repositories, deferred, passes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Capacity, scale, shorter_is_better, guaranteed, recommended, modeled,
                                    simulated, survivable, why_no_guarantee, margin, bottleneck,
-                                   modeled_bottleneck, disagreements)
+                                   modeled_bottleneck, disagreements, full_grant)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fix, kind, change, flags, finished_at, added_time, most_refused)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variant, setting, flags, healthy)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckedExpectation, path, wanted, actual, holds, failed_seeds)

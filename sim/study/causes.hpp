@@ -1,0 +1,19 @@
+#pragma once
+
+#include "capacity/model.hpp"
+#include "study/result.hpp"
+#include "study/witness.hpp"
+
+// Why the simulated maximum of a schema-1 file is not its modeled one. `scenario` is the model's collectors,
+// at the scale that was simulated.
+namespace cao::study {
+
+/// A limit's name, or "runner", "admission" or "faults".
+std::string what_broke(const scenario::Scenario& scenario, const Incident& incident);
+
+Disagreement why_fewer_collectors_fit(const capacity::Model& model, const scenario::Scenario& scenario,
+                                      const Incident& incident);
+Disagreement why_more_collectors_fit(const capacity::Model& model, const scenario::Scenario& scenario,
+                                     const fleet::Outcome& success);
+
+}  // namespace cao::study
