@@ -5,10 +5,14 @@ import os
 import re
 import subprocess
 import unittest
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import jsonschema
-import yaml
+import yaml  # type: ignore[import]
+
+Keys = tuple[str | int, ...]
 
 SCHEMA = json.loads(Path("schema/scenario.schema.json").read_text())
 VALIDATOR = jsonschema.Draft7Validator(SCHEMA)
@@ -20,12 +24,13 @@ NONSENSE = "qqqqqqqqqq"
 SPECIAL_WORDS = {"any", "all", "job", "none", False}
 
 
-def check(scenario):
+def check(scenario: object) -> subprocess.CompletedProcess[str]:
     text = scenario if isinstance(scenario, str) else json.dumps(scenario)
-    return subprocess.run([os.environ["CAO_SIM"], "check", "-"], input=text, text=True, capture_output=True, check=False)
+    command = [os.environ["CAO_SIM"], "check", "-"]
+    return subprocess.run(command, input=text, text=True, capture_output=True, check=False)
 
 
-def scenario_with(path, value):
+def scenario_with(path: Keys, value: Any) -> Any:
     for key in reversed(path):
         value = [value] if key == 0 else {key: value}
     fleet = value.setdefault("fleets", {}).setdefault("core", {})
@@ -35,14 +40,14 @@ def scenario_with(path, value):
     return value
 
 
-def words_known_at(path, value):
+def words_known_at(path: Keys, value: object) -> set[str]:
     errors = check(scenario_with(path, value)).stderr
     listed = re.search(f"{NONSENSE}.*one of:? (.*)", errors)
     assert listed, f"{path}: {errors}"
     return set(listed.group(1).split(", "))
 
 
-def places(node, path=(), inside=()):
+def places(node: Any, path: Keys = (), inside: Keys = ()) -> Iterator[tuple[Keys, Any]]:
     """Every part of the schema, with a path that leads to it in a scenario."""
     if "$ref" in node:
         name = node["$ref"].split("/")[-1]
@@ -50,7 +55,7 @@ def places(node, path=(), inside=()):
             yield from places(SCHEMA["definitions"][name], path, (*inside, name))
         return
     yield path, node
-    children = [((key,), child) for key, child in node.get("properties", {}).items()]
+    children: list[tuple[Keys, Any]] = [((key,), child) for key, child in node.get("properties", {}).items()]
     children += [((), child) for child in node.get("anyOf", [])]
     children += [(("core",), node.get("additionalProperties")), ((0,), node.get("items"))]
     for step, child in children:
@@ -59,12 +64,11 @@ def places(node, path=(), inside=()):
 
 
 class SchemaTest(unittest.TestCase):
-    def test_is_a_valid_schema(self):
+    def test_is_a_valid_schema(self) -> None:
         VALIDATOR.check_schema(SCHEMA)
 
-    def test_accepts_every_scenario_as_written_and_with_its_defaults(self):
-        files = [file for folder in ("scenarios", "cases", "bench") for file in Path(folder).rglob("*.yaml")]
-        scenarios = [file for file in files if "fleets" in yaml.safe_load(file.read_text())]
+    def test_accepts_every_scenario_as_written_and_with_its_defaults(self) -> None:
+        scenarios = [*Path("scenarios").iterdir(), *Path("cases").rglob("*.yaml")]
         self.assertGreater(len(scenarios), 25)
         for file in scenarios:
             with self.subTest(file):
@@ -72,12 +76,13 @@ class SchemaTest(unittest.TestCase):
                 filled = subprocess.check_output([os.environ["CAO_SIM"], "check", file])
                 VALIDATOR.validate(json.loads(json.dumps(yaml.safe_load(filled), default=str)))
 
-    def test_accepts_every_built_in_policy(self):
+    def test_accepts_every_built_in_policy(self) -> None:
         for file in Path("profiles/policies").iterdir():
             with self.subTest(file):
-                VALIDATOR.validate(scenario_with(("fleets", "core", "policy"), yaml.safe_load(file.read_text())))
+                policy = yaml.safe_load(file.read_text())
+                VALIDATOR.validate(scenario_with(("fleets", "core", "policy"), policy))
 
-    def test_rejects_what_the_decoder_rejects(self):
+    def test_rejects_what_the_decoder_rejects(self) -> None:
         for fleet in (
             "{}",
             "{steps: []}",
@@ -97,9 +102,9 @@ class SchemaTest(unittest.TestCase):
                 self.assertEqual(check(text).returncode, 2)
                 self.assertFalse(VALIDATOR.is_valid(yaml.safe_load(text)))
 
-    def test_has_the_decoders_keys_and_words(self):
+    def test_has_the_decoders_keys_and_words(self) -> None:
         compared = 0
-        for path, node in places(SCHEMA):
+        for path, node in places(SCHEMA["else"]):
             with self.subTest(path):
                 if node is STEP:
                     self.assertEqual(set(VERBS), words_known_at(path, {NONSENSE: 1}))
@@ -109,8 +114,8 @@ class SchemaTest(unittest.TestCase):
                     self.assertIs(node["additionalProperties"], False)
                     self.assertEqual(set(node["properties"]), words_known_at(path, {NONSENSE: 1}))
                 elif words := set(node.get("enum", [])) - SPECIAL_WORDS:
-                    verb = {"write": 1} if path[-1] == "creates" else {}
-                    value = [NONSENSE] if path[-1] == 0 else {**verb, path[-1]: NONSENSE}
+                    verb: dict[str | int, object] = {"write": 1} if path[-1] == "creates" else {}
+                    value: object = [NONSENSE] if path[-1] == 0 else {**verb, path[-1]: NONSENSE}
                     self.assertEqual(words, words_known_at(path[:-1], value))
                 else:
                     continue
