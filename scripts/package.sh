@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # Build the last commit from a git URL, leave its .deb in build/, and try both installs with the checkout gone
+# shellcheck disable=SC2154 # common.sh sets it
 need "${build_packages[@]}" git dpkg-dev file
 if dpkg-query -W cao-sim >/dev/null 2>&1; then
   echo "The cao-sim package is installed, and this check would replace it. Remove it first." >&2

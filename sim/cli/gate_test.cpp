@@ -55,6 +55,13 @@ TEST_F(Gate, FailsOnAWorseTransportAndPassesABetterOne) {
   EXPECT_THAT(better.err, StartsWith("::notice "));
 }
 
+TEST_F(Gate, TakesASchema1File) {
+  const std::string file = "scenarios/collectors-admission.yaml";
+  gate({file, "--update"});
+  EXPECT_EQ(gate({file}).exit, 0);
+  EXPECT_THAT(gate({file, "--set", "quotas.core.limit=4000"}).out, ContainsRegex("WORSE .* modeled "));
+}
+
 TEST_F(Gate, NoticesLessHeadroomAndDamagedWritesWithoutAScale) {
   gate({small_, "--update"});
   const auto with = [&](const std::string& assignment) { return gate({small_, "--set", assignment}); };

@@ -76,6 +76,8 @@ TEST_F(Merge, PutsAComparisonsRowsBackInOrder) {
   const Words compare{"compare", "scenarios/burst.yaml", "--seeds", "1", "--policy", "paced,octokit"};
   expect_the_bytes_of_one_machine(plus(compare, {"--vary", "issues=3,4,50,6", "--no-capacity"}), 3);
   expect_the_bytes_of_one_machine(compare, 3);
+  expect_the_bytes_of_one_machine(
+      {"compare", "scenarios/collectors-admission.yaml", "--policy", "single-attempt,paced"}, 2);
 }
 
 TEST_F(Merge, RefusesAMissingRepeatedOrForeignShard) {

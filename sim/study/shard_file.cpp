@@ -28,43 +28,45 @@ struct nlohmann::adl_serializer<std::optional<T>> {
   }
 };
 
+/// Stores the named members. The binding stops compiling when a type gains one that is not named here, which
+/// a merged result would otherwise silently lack.
+#define CAO_STORED(Type, ...)                           \
+  NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Type, __VA_ARGS__) \
+  inline void has_no_other_member(const Type& whole) { [[maybe_unused]] const auto& [__VA_ARGS__] = whole; }
+
 namespace cao::fleet {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Refusal, at, limit, identity, fleet)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Metrics, sent, refused, not_modified, errors, calls_skipped, delivered,
-                                   duplicates, undelivered, lost, writes_skipped, completed, failed, deferred,
-                                   timed_out, late, first_refusal, finished_at)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LimitUse, identity, limit, window, capacity, peak, refusals, blocked,
-                                   spent_by, reserve)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FleetOutcome, name, policy, metrics, job_p50, job_p90, job_p99, job_max,
-                                   runner_minutes_waiting, expired_tokens, missed_deadlines)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timeline::Series, peak, refusals)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timeline, bucket, limits, working, waiting, queued, sent, refused)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, seed, digest, metrics, fleets, limits, timeline)
+CAO_STORED(Refusal, at, limit, identity, fleet)
+CAO_STORED(Metrics, sent, refused, not_modified, errors, calls_skipped, delivered, duplicates, undelivered,
+           lost, writes_skipped, completed, failed, deferred, timed_out, late, first_refusal, finished_at)
+CAO_STORED(LimitUse, identity, limit, window, capacity, peak, refusals, blocked, spent_by, reserve)
+CAO_STORED(FleetOutcome, name, policy, metrics, job_p50, job_p90, job_p99, job_max, runner_minutes_waiting,
+           expired_tokens, missed_deadlines)
+CAO_STORED(Timeline::Series, peak, refusals)
+CAO_STORED(Timeline, bucket, limits, working, waiting, queued, sent, refused)
+CAO_STORED(Outcome, seed, digest, stopped_early, metrics, fleets, limits, timeline)
 
 }  // namespace cao::fleet
 
 namespace cao::study {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Maximum, value, text, at_least)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Disagreement, cause, detail)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FullGrantRun, repositories, deferred, passes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Capacity, scale, shorter_is_better, guaranteed, recommended, modeled,
-                                   simulated, survivable, why_no_guarantee, margin, bottleneck,
-                                   modeled_bottleneck, disagreements, full_grant)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fix, kind, change, flags, finished_at, added_time, most_refused)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variant, setting, flags, healthy)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CheckedExpectation, path, wanted, actual, holds, failed_seeds)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Spread, path, min, median, max, present)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tightest, limit, headroom)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunResult, name, seeds, unhealthy_seeds, worst, across_seeds, capacity,
-                                   fixes_tried, fixes, variants, expectations, assumptions, tightest)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ComparedRow, policy, params, result)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SeedCheck, actual, holds)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SeedSummary, seed, metrics, checks, tightest)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShardPlace, number, of)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shard, release, job, place, name, command, assumptions, expectations,
-                                   seeds, worst, rows)
+CAO_STORED(Maximum, value, text, at_least)
+CAO_STORED(Disagreement, cause, detail)
+CAO_STORED(FullGrantRun, repositories, deferred, passes)
+CAO_STORED(Capacity, scale, shorter_is_better, guaranteed, recommended, modeled, simulated, survivable,
+           why_no_guarantee, margin, bottleneck, modeled_bottleneck, disagreements, full_grant)
+CAO_STORED(Fix, kind, change, flags, finished_at, added_time, most_refused)
+CAO_STORED(Variant, setting, flags, healthy)
+CAO_STORED(CheckedExpectation, path, wanted, actual, holds, failed_seeds)
+CAO_STORED(Spread, path, min, median, max, present)
+CAO_STORED(Tightest, limit, headroom)
+CAO_STORED(RunResult, name, seeds, unhealthy_seeds, worst, across_seeds, capacity, fixes_tried, fixes,
+           variants, expectations, assumptions, tightest)
+CAO_STORED(ComparedRow, policy, params, result)
+CAO_STORED(SeedCheck, actual, holds)
+CAO_STORED(SeedSummary, seed, metrics, checks, tightest)
+CAO_STORED(ShardPlace, number, of)
+CAO_STORED(Shard, release, job, place, name, command, assumptions, expectations, seeds, worst, rows)
 
 namespace {
 

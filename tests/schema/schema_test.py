@@ -114,8 +114,9 @@ class SchemaTest(unittest.TestCase):
                     self.assertIs(node["additionalProperties"], False)
                     self.assertEqual(set(node["properties"]), words_known_at(path, {NONSENSE: 1}))
                 elif words := set(node.get("enum", [])) - SPECIAL_WORDS:
-                    verb: dict[str | int, object] = {"write": 1} if path[-1] == "creates" else {}
-                    value: object = [NONSENSE] if path[-1] == 0 else {**verb, path[-1]: NONSENSE}
+                    value: Any = [NONSENSE] if path[-1] == 0 else {path[-1]: NONSENSE}
+                    if path[-1] == "creates":
+                        value["write"] = 1
                     self.assertEqual(words, words_known_at(path[:-1], value))
                 else:
                     continue
