@@ -33,20 +33,20 @@ timed_runs() {
   jq --slurp 'min_by(.wall) | .cpu = .user + .system' "$results/runs"
 }
 
-fleet=bench/scenarios/fleet.yaml
-crowd=bench/scenarios/crowd.yaml
+fleet=(bench/scenarios/fleet.yaml --no-capacity)
+crowd=(bench/scenarios/crowd.yaml --no-capacity)
 measure ours build/bench/cao-bench --benchmark_format=json --benchmark_min_time=0.2 --benchmark_repetitions=2
 measure ns3 build/bench/ns3-twin --benchmark_format=json
 measure simpy build/simpy/bin/python bench/peers/simpy_twin.py
-measure fleet timed_runs 3 $fleet
-measure short timed_runs 3 $fleet --set rounds=100
-measure short_adaptive timed_runs 3 $fleet --set rounds=100 --policy adaptive
-measure long_adaptive timed_runs 1 $fleet --policy adaptive
-measure one_thread timed_runs 3 $fleet --set rounds=50 --seeds 40 --threads 1
-measure two_threads timed_runs 3 $fleet --set rounds=50 --seeds 40 --threads 2
+measure fleet timed_runs 3 "${fleet[@]}"
+measure short timed_runs 3 "${fleet[@]}" --set rounds=100
+measure short_adaptive timed_runs 3 "${fleet[@]}" --set rounds=100 --policy adaptive
+measure long_adaptive timed_runs 1 "${fleet[@]}" --policy adaptive
+measure one_thread timed_runs 3 "${fleet[@]}" --set rounds=50 --seeds 40 --threads 1
+measure two_threads timed_runs 3 "${fleet[@]}" --set rounds=50 --seeds 40 --threads 2
 measure burst timed_runs 3 scenarios/burst.yaml
-measure small_crowd timed_runs 2 $crowd --set jobs=100000
-measure crowd timed_runs 1 $crowd
+measure small_crowd timed_runs 2 "${crowd[@]}" --set jobs=100000
+measure crowd timed_runs 1 "${crowd[@]}"
 
 jq --null-input --raw-output --from-file bench/table.jq "$results"/*.json |
   awk -F '\t' '{ printf "%-50s %14s   %-10s %-6s %s\n", $1, $2, $3, $4, $5 }'
