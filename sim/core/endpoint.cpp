@@ -8,7 +8,7 @@
 namespace cao {
 namespace {
 
-/// Segments are compared by hash, because every request is read twice, once by each end.
+/// Segments are compared by hash, which is taken while looking for their end.
 struct Segment {
   std::string_view text;
   std::uint64_t hash = 0;
@@ -89,7 +89,7 @@ void take_scope(std::string_view& path, Shape& shape) {
 
 /// Calls `visit` with each segment after the owner part, as the template has it.
 template <typename Visitor>
-Shape shape_of(std::string_view target, Visitor visit) {
+Shape read_shape(std::string_view target, Visitor visit) {
   std::string_view path = path_of(target);
   if (path.starts_with("/api/")) path.remove_prefix(path.starts_with("/api/v3/") ? 7 : 4);
   Shape shape;
@@ -111,6 +111,14 @@ Shape shape_of(std::string_view target, Visitor visit) {
     visit(segment.text);
   }
   shape.last = segment.text;
+  return shape;
+}
+
+/// The modelled server reads a URL straight after the client has, so this thread's last reading is kept.
+const Shape& shape_of(const std::string& target) {
+  thread_local std::pair<std::string, Shape> last;
+  auto& [text, shape] = last;
+  if (target != text) shape = read_shape(text = target, [](std::string_view /*segment*/) {});
   return shape;
 }
 
@@ -192,7 +200,7 @@ std::string_view Endpoint::pool() const {
 }
 
 Endpoint endpoint_of(const Request& request) {
-  const Shape shape = shape_of(request.target, [](std::string_view /*segment*/) {});
+  const Shape& shape = shape_of(request.target);
   Endpoint endpoint{.resource = resource_of(shape), .number = shape.first_id};
   // 53 bits, so that the hash can serve as the id in JSON.
   endpoint.repository = shape.repository_id != kNotDigits ? static_cast<std::uint64_t>(shape.repository_id)
@@ -211,7 +219,8 @@ Endpoint endpoint_of(const Request& request) {
 
 std::string route_template(std::string_view target) {
   std::string route;
-  const Shape shape = shape_of(target, [&](std::string_view segment) { route.append("/").append(segment); });
+  const Shape shape =
+      read_shape(target, [&](std::string_view segment) { route.append("/").append(segment); });
   route.insert(0, shape.scope);
   return route.empty() ? "/" : route;
 }
