@@ -125,9 +125,9 @@ void marker_lookup(benchmark::State& state) {
   listing.measure<client::HonestWrite>(state, {}, [&](auto& lookup) { lookup.prepare(draft); });
 }
 
-template <typename... Arguments>
-auto* add(const std::string& name, Arguments... arguments) {
-  return benchmark::RegisterBenchmark(name.c_str(), arguments...);
+template <typename Function, typename... Arguments>
+auto* add(const std::string& name, Function* function, const Arguments&... arguments) {
+  return benchmark::RegisterBenchmark(name.c_str(), function, arguments...);
 }
 
 void add_all() {
