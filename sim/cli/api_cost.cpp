@@ -59,12 +59,13 @@ capacity::Model model_from_profile(Arguments& arguments) {
     const std::string name{input.name};
     if (const auto value = input.read(arguments["--" + name])) request.overrides[name] = *value;
   }
-  if (request.scenario != DietScenario::kRetained) {
-    refuse_flags(arguments, evidence_flags(), "applies only to the retained scenario");
-  }
   const evidence::Route route{evidence::read_repository(arguments["--repository"]).value_or("github/gh-aw"),
                               std::string{capacity::kDietProfile}};
-  if (const auto source = open_evidence(arguments)) {
+  if (request.scenario != DietScenario::kRetained) {
+    // A source may be named, so that one command line serves both scenarios.
+    refuse_flags(arguments, {{"--calibrate"}}, "applies only to the retained scenario");
+    arguments.check();
+  } else if (const auto source = open_evidence(arguments)) {
     request.population = source->population(route);
     if (arguments.has("--calibrate")) request.observed = source->costs(route.workflow);
   }

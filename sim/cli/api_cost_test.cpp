@@ -58,6 +58,9 @@ TEST(ApiCost, TheProfileTakesFlagsAndFailsClosed) {
   const json report =
       cost_report({"--profile", "daily-file-diet", "--scenario", "hard-bound", "--new-issues", "0"});
   EXPECT_EQ(report["detail"]["totalRequestsPerWorkflow"], 4084 - 400);
+  EXPECT_EQ(cost_report({"--scenario", "hard-bound", "--new-issues", "0", "--repository", "o/a",
+                         "--postgres-url", "host=" + ScratchFolder{}.path()}),
+            report);
   expect_no_result({"api-cost"}, 2, "needs evidence");
   expect_no_result({"api-cost", "--profile", "other"}, 2, "daily-file-diet");
   expect_no_result({"api-cost", "--scenario", "hard-bound", "--calibrate"}, 2, "only to the retained");
@@ -260,6 +263,31 @@ TEST_F(ApiCostFromDatabase, RecordedCostsComeBackAndTheGrantStays) {
   EXPECT_EQ(report["detail"]["observedSeries"][0]["repositories"], 2);
   EXPECT_EQ(report["capacity"]["modeledMaximumRepositories"], 30);
   EXPECT_EQ(report["capacity"]["guaranteedMaximumRepositories"], 4);
+}
+
+TEST_F(ApiCostFromDatabase, UsesACostsTableThatAnotherProgramMade) {
+  add_packet("p", 95);
+  db.execute(R"(
+      CREATE TABLE cao_value_collection_costs (
+        namespace text, installation_id bigint, repository text, workflow text, day date, collector text,
+        attempts int, successes int, failures int, api_requests int, core_requests int, search_requests int,
+        graphql_requests int, cache_hits int, preflight_requests int, graphql_points_observed int,
+        graphql_requests_unverified int, wall_ms int, max_wall_ms int, output_bytes int, transport_bytes int,
+        last_failure_reason text NOT NULL DEFAULT '',
+        PRIMARY KEY (namespace, installation_id, repository, workflow, day)))");
+  const std::string good = metered_attempt("o/a", 40, 1min) + metered_attempt("o/b", 40, 1min);
+  EXPECT_EQ(cao_sim(recording(good)).err, "");
+  db.execute("UPDATE cao_value_collection_costs SET cache_hits = NULL, graphql_requests_unverified = NULL");
+  const json detail = cost_report({"--postgres-url", url, "--calibrate"})["detail"];
+  EXPECT_EQ(detail["observedCoreRequestsPerWorkflow"], 40);
+  EXPECT_EQ(detail["observedSeries"][0]["failureClass"], nullptr);
+
+  EXPECT_EQ(cao_sim(recording(metered_attempt("o/a", 900, 1min))).err, "");
+  EXPECT_EQ(cao_sim(recording(good)).err, "");
+  EXPECT_EQ(stored("count(*) FILTER (WHERE last_failure_reason = 'api-budget')"), 1);
+
+  db.execute("UPDATE cao_value_collection_costs SET core_requests = NULL WHERE repository = 'o/b'");
+  expect_no_result({"api-cost", "--postgres-url", url, "--calibrate"}, 2, "requests are NULL");
 }
 
 TEST_F(ApiCostFromDatabase, RecordsAtOnceLoseNothing) {

@@ -57,13 +57,21 @@ std::string upsert_statement() {
       INSERT INTO {0} AS stored ({1}) SELECT {1} FROM json_populate_recordset(NULL::{0}, $1)
       ON CONFLICT (namespace, installation_id, repository, workflow, day) DO UPDATE SET {2}
         collector = excluded.collector,
-        max_wall_ms = greatest(stored.max_wall_ms, excluded.max_wall_ms),
-        last_failure_reason = coalesce(excluded.last_failure_reason, stored.last_failure_reason))",
+        max_wall_ms = greatest(stored.max_wall_ms, excluded.max_wall_ms))",
                      kCostsTable,
                      for_summed_columns("{0}, ") +
-                         "namespace, installation_id, repository, workflow, day, collector, max_wall_ms, "
-                         "last_failure_reason",
+                         "namespace, installation_id, repository, workflow, day, collector, max_wall_ms",
                      for_summed_columns("{0} = stored.{0} + excluded.{0}, "));
+}
+
+/// Apart from the upsert, so that a row with no failure takes the table's own default, which may not be NULL.
+std::string failure_statement() {
+  return fmt::format(R"(
+      UPDATE {0} AS stored SET last_failure_reason = added.last_failure_reason
+      FROM json_populate_recordset(NULL::{0}, $1) AS added
+      WHERE (stored.namespace, stored.installation_id, stored.repository, stored.workflow, stored.day) =
+            (added.namespace, added.installation_id, added.repository, added.workflow, added.day))",
+                     kCostsTable);
 }
 
 void append_row(std::string& out, const std::string& name_space, const DailyCosts::Key& key,
@@ -105,17 +113,21 @@ enum SeriesColumn : std::uint8_t {
   kInstallations,
   kRepositories,
   kMaxWallMs,
+  kRowsOfUnknownCost,
   kFirstSum,
 };
 
 sql::Rows reduce_to_series(sql::Connection& db, const std::string& name_space, std::string_view workflow) {
   // Bytewise comparison makes the sorts behind the distinct counts several times quicker.
   return db.execute(fmt::format(R"(
-      SELECT day::date, last_failure_reason, count(DISTINCT collector COLLATE "C"),
-             count(DISTINCT installation_id), count(DISTINCT repository COLLATE "C"), max(max_wall_ms) {}
+      SELECT day::date, nullif(last_failure_reason::text, ''), count(DISTINCT collector COLLATE "C"),
+             count(DISTINCT installation_id), count(DISTINCT repository COLLATE "C"),
+             coalesce(max(max_wall_ms), 0),
+             count(*) FILTER (WHERE num_nulls(attempts, core_requests, search_requests, graphql_requests) > 0)
+             {}
       FROM {} WHERE namespace = $1 AND workflow = $2 AND day >= current_date - {}
-      GROUP BY day, last_failure_reason ORDER BY day, last_failure_reason LIMIT {})",
-                                for_summed_columns(", sum({0}) AS {0}"), kCostsTable,
+      GROUP BY 1, 2 ORDER BY 1, 2 LIMIT {})",
+                                for_summed_columns(", coalesce(sum({0}), 0) AS {0}"), kCostsTable,
                                 capacity::kCalibrationDays, kLongestSeries + 1),
                     {name_space, std::string{workflow}});
 }
@@ -156,10 +168,13 @@ void store_costs(sql::Connection& db, const std::string& name_space, const Daily
   // Every process takes its rows in the order of their keys, so that none can deadlock with another.
   for (auto day = costs.days().begin(); day != costs.days().end();) {
     std::string batch;
+    std::string failed;
     for (; day != costs.days().end() && batch.size() < kBatchBytes; ++day) {
       append_row(batch, name_space, day->first, day->second);
+      if (day->second.failures > 0) append_row(failed, name_space, day->first, day->second);
     }
     db.execute(statement, {batch + "]"});
+    if (!failed.empty()) db.execute(failure_statement(), {failed + "]"});
   }
   commit_or_explain(transaction);
 }
@@ -187,6 +202,11 @@ capacity::ObservedCosts load_costs(sql::Connection& db, const std::string& name_
                                 .transport_bytes = total("transport_bytes"),
                                 .series = document::Node::list()};
   for (int row = 0; row < series.size(); ++row) {
+    if (series.integer(row, kRowsOfUnknownCost) > 0) {
+      throw InputError{
+          fmt::format("{} has a row for {} whose attempts or requests are NULL; fill or delete it",
+                      kCostsTable, series.text(row, kDay).value_or(""))};
+    }
     costs.max_wall_ms = std::max(costs.max_wall_ms, static_cast<double>(series.integer(row, kMaxWallMs)));
     costs.series.children.push_back(series_entry(series, row));
   }
