@@ -240,8 +240,8 @@ std::string snapshot(std::int64_t used, std::string_view other_pool) {
 }
 
 TEST(Snapshots, OneGivesWhatIsUsedInKnownAndUnknownPools) {
-  EXPECT_THAT(yaml_of(snapshot(130, R"("scim":{"limit":15000,"remaining":14990,"reset":1772445000})")),
-              AllOf(HasSubstr("used: {core: 130, scim: 10}"), HasSubstr("scim: {limit: 15000/h}"),
+  EXPECT_THAT(yaml_of(snapshot(130, R"("scim_v2":{"limit":15000,"remaining":14990,"reset":1772445000})")),
+              AllOf(HasSubstr("used: {core: 130, scim_v2: 10}"), HasSubstr("scim_v2: {limit: 15000/h}"),
                     HasSubstr("This is a guess"), HasSubstr("no rate")));
 }
 
@@ -281,6 +281,23 @@ TEST(Workflow, GivesArrivalsFanOutDeadlineAndKindOfToken) {
   EXPECT_EQ(sync.program.steps.at(0).times, CountRange::exactly(2));
   EXPECT_EQ(result.github.identities.at(sync.identity).kind, github::Identity::Kind::kUser);
   EXPECT_EQ(result.github.identities.at(result.fleets[1].identity).kind, github::Identity::Kind::kActions);
+}
+
+TEST(Workflow, KeepsAJobThatCallsAWorkflowOrIsHandedAPat) {
+  const scenario::Scenario result = decoded({R"(on: push
+jobs:
+  called: {uses: ./.github/workflows/sync.yml}
+  script: {env: {KEY: "${{ secrets.PAT }}"}}
+  action: {steps: [{with: {token: "${{secrets.BOT_PAT}}"}}]}
+  coverage: {steps: [{with: {token: "${{ secrets.CODECOV_TOKEN }}", file: "${{ secrets.KEY_PATH }}"}}]}
+)"});
+  const auto kind_of = [&](std::size_t i) {
+    return result.github.identities.at(result.fleets[i].identity).kind;
+  };
+  ASSERT_EQ(result.fleets.size(), 3U);
+  EXPECT_EQ(kind_of(0), github::Identity::Kind::kActions);
+  EXPECT_EQ(kind_of(1), github::Identity::Kind::kUser);
+  EXPECT_EQ(kind_of(2), github::Identity::Kind::kUser);
 }
 
 TEST(Workflow, NeitherAGlimpseOfOthersNorASlowPaceIsBlownUp) {

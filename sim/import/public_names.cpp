@@ -85,7 +85,7 @@ bool is_public_operation(std::string_view operation) {
 
 bool is_public_pool(std::string_view name) {
   return !name.empty() && name.size() <= 36 && is_letter(name.front()) &&
-         name.find_first_not_of("abcdefghijklmnopqrstuvwxyz_") == std::string_view::npos;
+         name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string_view::npos;
 }
 
 }  // namespace cao::importer

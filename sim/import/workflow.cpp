@@ -10,15 +10,28 @@ namespace {
 
 using Token = std::optional<github::Identity::Kind>;
 
+/// A plain `token` is as often another service's, so it counts only if its secret is called a PAT.
+bool names_github_token(std::string_view key, std::string_view expression) {
+  static constexpr auto kTokenKeys =
+      std::to_array<std::string_view>({"gh_token", "gh-token", "github_token", "github-token", "repo-token"});
+  if (std::ranges::find(kTokenKeys, key) != kTokenKeys.end()) return true;
+  const std::string_view secret = split_once(expression, "secrets.").second;
+  const std::string_view name = secret.substr(0, secret.find_first_of(" |}"));
+  return contains(fmt::format("_{}_", name), "_pat_");
+}
+
 Token token_in_value(std::string_view key, std::string_view text) {
   using enum github::Identity::Kind;
-  static constexpr auto kTokenKeys =
-      std::to_array<std::string_view>({"gh_token", "github_token", "github-token", "repo-token"});
   const std::string value = to_lower(text);
-  if (key == "uses") return value.starts_with("actions/github-script") ? Token{kActions} : std::nullopt;
+  if (key == "uses") {
+    // The steps of a called workflow cannot be seen, and it always has the Actions token.
+    const bool has_token =
+        value.starts_with("actions/github-script") || contains(value, ".github/workflows/");
+    return has_token ? Token{kActions} : std::nullopt;
+  }
   if (!contains(value, "${{")) return std::nullopt;
   if (contains(value, "secrets.github_token") || contains(value, "github.token")) return kActions;
-  if (std::ranges::find(kTokenKeys, to_lower(key)) == kTokenKeys.end()) return std::nullopt;
+  if (!names_github_token(to_lower(key), value)) return std::nullopt;
   return contains(value, ".outputs.") ? kInstallation : kUser;
 }
 
