@@ -9,6 +9,13 @@ using admission::Change;
 /// How soon to ask again while another caller probes.
 constexpr DurationRange kProbePoll{1s, 5s};
 
+/// GitHub names a minute whatever the block's length, so only a shorter wait tells something.
+admission::Escalation starting_as_asked(admission::Escalation rule, const Change& refusal) {
+  if (refusal.kind == Change::Kind::kRefused && refusal.wait < kFallbackWait)
+    rule.base = std::min(rule.base, refusal.wait);
+  return rule;
+}
+
 }  // namespace
 
 std::int64_t units_against(const Budget& budget, const Endpoint& endpoint, std::string_view pool,
@@ -102,10 +109,10 @@ void Permit::report(const Context& context, const Verdict& verdict, Instant now)
 void Permit::tell(const Context& context, Change::Kind kind, Instant now) {
   const Policy& policy = context.policy();
   change_.kind = kind;
-  change_.escalation = policy.pause->escalation;
+  change_.escalation = starting_as_asked(policy.pause->escalation, change_);
   admission::apply(*context.account->ledger, change_, now);
   if (policy.shared) {
-    change_.escalation = policy.shared_pause.value_or(*policy.pause).escalation;
+    change_.escalation = starting_as_asked(policy.shared_pause.value_or(*policy.pause).escalation, change_);
     context.account->notices.push_back(change_);
   }
   change_.kind = Change::Kind::kAsk;

@@ -210,6 +210,12 @@ TEST(Adaptive, PausesTheProcessAndResumesWithOneProbe) {
   EXPECT_GT(times.back() - times[1], 5) << "they come back spread out";
 }
 
+TEST(Adaptive, BelievesAShortRetryAfterUntilItProvesWrong) {
+  const Response limited = secondary(403, retry_after(2));
+  EXPECT_THAT(after_one("adaptive", kComment, limited), ElementsAre(0, between(2, 6)));
+  EXPECT_LT(until_it_fails("adaptive", kComment, limited).size(), 20);
+}
+
 TEST(Adaptive, BacksOffUntilItsDeadline) {
   Rig rig{"adaptive"};
   const Times times = rig.always(secondary()).call(kComment).run();
