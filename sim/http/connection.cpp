@@ -103,7 +103,7 @@ std::string describe_failure(CURLcode code, const Transfer& transfer) {
   }
   if (code == CURLE_ABORTED_BY_CALLBACK) return "cancelled";
   if (code == CURLE_OPERATION_TIMEDOUT)
-    return "no reply within " + format_duration(transfer.options->timeout);
+    return "no reply within " + describe_duration(transfer.options->timeout);
   return curl_easy_strerror(code);
 }
 

@@ -11,8 +11,8 @@ using document::Field;
 using github::Identity;
 
 constexpr std::string_view kStrangers = R"({
-  "other users": {"kind": "user", "copies": 100000},
-  "other installations": {"kind": "installation", "copies": 100000},
+  "an unnamed user": {"kind": "user", "copies": 100000},
+  "an unnamed installation": {"kind": "installation", "copies": 100000},
   "no token": {"kind": "anonymous"}})";
 
 /// They meet the profile and limits of a scenario that has been decoded already.
