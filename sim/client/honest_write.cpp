@@ -7,6 +7,7 @@ namespace {
 
 /// How far before the first send a look-up reaches, for clocks that are only roughly known.
 constexpr Duration kClockSlack = 10min;
+constexpr int kCreated = 201;
 constexpr std::string_view kMarkerStart = "<!-- cao:";
 constexpr std::string_view kBodyEnd = "\"}";
 
@@ -22,7 +23,7 @@ void HonestWrite::prepare(const Draft& draft) {
   marked_ = !draft.key.empty();
   resumed_ = draft.maybe_sent_at && marked_;
   first_sent_at_ = draft.maybe_sent_at.value_or(WallTime{});
-  if (lookup_) lookup_->active = lookup_->settling = false;
+  lookup_ = resumed_ ? std::make_unique<Lookup>(Lookup{.quiet_for = draft.quiet_for}) : nullptr;
 
   Request& request = call_.request;
   request.method = Method::kPost;
@@ -61,11 +62,12 @@ Action HonestWrite::begin(Instant now, const Context& context, const Intent& int
     first_sent_at_ = context.transport->clock.at(now);
     return call_.start(now, context, intent);
   }
-  // The earlier process may have sent it an instant before it died.
-  lookup_ = std::make_unique<Lookup>(
-      Lookup{.write_intent = intent, .write_result = {.failure = Failure::kReply}, .resend_at = now});
+  const Duration unsettled = policy.settle - std::exchange(lookup_->quiet_for, 0s);
+  *lookup_ = {.write_intent = intent, .write_result = {.failure = Failure::kReply}, .resend_at = now};
+  if (unsettled > 0s) lookup_->settles_at = now + std::min(unsettled, policy.settle);
   call_.enter(context.with_deadline(now));
-  return settle_then_look(now, now + policy.settle);
+  begin_lookup();
+  return look(now);
 }
 
 std::optional<Action> HonestWrite::after_call(Instant now, const Response* success) {
@@ -73,9 +75,15 @@ std::optional<Action> HonestWrite::after_call(Instant now, const Response* succe
 }
 
 std::optional<Action> HonestWrite::after_write(Instant now, const Response* success) {
-  if (success != nullptr && on_delivered) {
+  if (success != nullptr && (on_delivered || success->status != kCreated)) {
     const json::Item created = json::read_item(success->body).value_or(json::Item{});
-    on_delivered(created.id, created.html_url);
+    if (success->status != kCreated && created.id == 0) {
+      // Such as a proxy's sign-in page, which says nothing of the write.
+      result_.failure = Failure::kUnreadable;
+      result_.maybe_landed = true;
+    } else if (on_delivered) {
+      on_delivered(created.id, created.html_url);
+    }
   }
   const Policy& policy = call_.context().policy();
   if (success != nullptr || !result_.maybe_landed || !policy.check_before_resend || !marked_)
@@ -85,12 +93,17 @@ std::optional<Action> HonestWrite::after_write(Instant now, const Response* succ
   lookup_->write_result = result_;
   lookup_->write_retrier = call_.retrier();
   lookup_->resend_at = call_.resend_at();
+  begin_lookup();
   return settle_then_look(now, std::max(now + policy.settle, call_.resend_at().value_or(now)));
 }
 
-Action HonestWrite::settle_then_look(Instant now, Instant until) {
+void HonestWrite::begin_lookup() {
   lookup_->write = call_.request;
-  lookup_->active = lookup_->settling = true;
+  lookup_->active = true;
+}
+
+Action HonestWrite::settle_then_look(Instant now, Instant until) {
+  lookup_->settling = true;
   return call_.wait(now, until, WaitReason::kSettle);
 }
 
@@ -125,6 +138,8 @@ std::optional<Action> HonestWrite::after_page(Instant now, const Response* succe
   // This reply may be the first to show that our clock is fast, and that the listing began too late.
   if (earliest_creation() < lookup_->since + kClockSlack / 2) return look(now);
   if (const auto next = linked(*success, "next")) return get(now, *next, {.essential = true});
+  if (const auto settled = std::exchange(lookup_->settles_at, std::nullopt))
+    return *settled > now ? settle_then_look(now, *settled) : look(now);
 
   end_lookup(lookup_->write_result.failure, false);
   if (!lookup_->resend_at) return std::nullopt;

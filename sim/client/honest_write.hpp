@@ -22,6 +22,8 @@ struct Draft {
   std::string_view key;
   /// When an earlier process may have begun to send this key, by the local clock. It is looked up first.
   std::optional<WallTime> maybe_sent_at;
+  /// How long ago, at least, that process last sent it. So much of `settle` has passed already.
+  Duration quiet_for{};
 };
 
 /// Creates content, and says truthfully whether it arrived: see Result::delivery(). Under
@@ -54,6 +56,9 @@ class HonestWrite final : public Operation {
     Retrier write_retrier;
     std::optional<Instant> resend_at;
     WallTime since;
+    Duration quiet_for{};
+    /// Set during a first look that does not wait for `settle`, and so proves nothing by finding nothing.
+    std::optional<Instant> settles_at;
   };
 
   Action begin(Instant now, const Context& context, const Intent& intent) override;
@@ -64,6 +69,7 @@ class HonestWrite final : public Operation {
   std::optional<Action> after_write(Instant now, const Response* success);
   std::optional<Action> after_page(Instant now, const Response* success);
   Action settle_then_look(Instant now, Instant until);
+  void begin_lookup();
   Action look(Instant now);
   std::optional<Action> end_lookup(Failure failure, bool maybe_landed);
   [[nodiscard]] WallTime earliest_creation() const;

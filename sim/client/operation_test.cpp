@@ -120,6 +120,29 @@ class Thread : public ::testing::Test {
   std::multimap<WallTime, std::string> held;
 };
 
+TEST_F(Thread, ASuccessThatCreatedNothingIsNoDelivery) {
+  failure = reply(200, "<html>Sign in</html>");
+  EXPECT_EQ(publish(), Delivery::kUnknown);
+  EXPECT_EQ(rig.sent.size(), 1);
+}
+
+TEST_F(Thread, AResumedWriteThatIsThereNeedsNoWait) {
+  ASSERT_EQ(publish(), Delivery::kDelivered);
+  EXPECT_EQ(publish(rig.wall_time()), Delivery::kDelivered);
+  EXPECT_EQ(rig.sent_at, (std::vector<double>{0, 0}));
+}
+
+TEST_F(Thread, AResumedWriteWaitsOnlyForWhatIsLeftOfSettle) {
+  write.prepare({.repository = "o/r",
+                 .issue = 1,
+                 .body = "b",
+                 .key = "k",
+                 .maybe_sent_at = rig.wall_time(),
+                 .quiet_for = 7s});
+  EXPECT_EQ(rig.start(write).run(), (std::vector<double>{0, 3, 3}));
+  EXPECT_EQ(held.size(), 1);
+}
+
 TEST_F(Thread, AWriteThatLandedLateIsNotSentAgain) {
   commit_after = 10s;
   std::size_t writes = 0;
@@ -181,7 +204,7 @@ TEST_F(Thread, AResumedKeyIsSentOnceAndAnotherKeyIsAnotherComment) {
   const WallTime staged = rig.wall_time();
   for (int rerun = 0; rerun < 2; ++rerun) EXPECT_EQ(publish(staged), Delivery::kDelivered);
   EXPECT_EQ(held.size(), 1);
-  EXPECT_EQ(rig.sent_at.front(), 10);
+  EXPECT_THAT(rig.sent_at, ElementsAre(0, 10, 10, 10));
   EXPECT_EQ(publish(staged, "k"), Delivery::kDelivered);
   EXPECT_EQ(held.size(), 2);
 }

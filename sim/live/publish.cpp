@@ -40,17 +40,18 @@ std::optional<StagedWrite> claim(const std::filesystem::path& stage, const Publi
   });
 }
 
-void report_failure(const Publication& publication, const StagedWrite& staged, std::string_view reason,
-                    bool maybe_landed, std::ostream& log) {
-  if (reason.ends_with('.')) reason.remove_suffix(1);
+void report_failure(const Publication& publication, const StagedWrite& staged, const Session& session,
+                    const client::Result& result, std::ostream& log) {
+  std::string reason = session.explain(result);
+  if (reason.ends_with('.')) reason.pop_back();
   annotate_failure(
       fmt::format("The comment on {} {}: {}. Its body is staged in {}. Running the same command again "
                   "makes no second copy.",
-                  publication.target(), maybe_landed ? "has an unknown outcome" : "was not delivered", reason,
-                  staged.body_file().string()),
+                  publication.target(), result.maybe_landed ? "has an unknown outcome" : "was not delivered",
+                  reason, staged.body_file().string()),
       log);
   try {
-    staged.record_failure(reason, maybe_landed);
+    staged.record_failure(reason, result.maybe_landed, session.has_tried_a_write());
   } catch (const UnreachableError& error) {
     log << error.what() << '\n';  // The record from before the send still lets a rerun resume.
   }
@@ -94,7 +95,8 @@ bool publish(const Publication& publication, const std::filesystem::path& stage,
                  .issue = publication.issue,
                  .body = publication.body,
                  .key = staged->key(),
-                 .maybe_sent_at = staged->maybe_sent_at()});
+                 .maybe_sent_at = staged->maybe_sent_at(),
+                 .quiet_for = staged->quiet_for()});
   write.on_delivered = [&](std::int64_t /*id*/, std::string_view url) {
     out << printable(url) << '\n' << std::flush;
   };
@@ -102,7 +104,7 @@ bool publish(const Publication& publication, const std::filesystem::path& stage,
   if (result.ok()) {
     staged->remove();
   } else {
-    report_failure(publication, *staged, session.explain(result), result.maybe_landed, log);
+    report_failure(publication, *staged, session, result, log);
   }
   return result.ok();
 }

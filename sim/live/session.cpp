@@ -82,6 +82,7 @@ void Session::open_store(const SessionOptions& options) {
 }
 
 void Session::on_event(const Event& event) {
+  tried_a_write_ |= event.type == Event::Type::kReply && !is_safe(event.method);
   std::string line;
   if (event.type == Event::Type::kStoreFailed && !std::exchange(told_of_store_, true)) {
     line = "carrying on without the shared store: " + store_->failure();

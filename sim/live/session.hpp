@@ -22,6 +22,7 @@ class Session final : client::Observer {
 
   [[nodiscard]] http::Client& client() { return *client_; }
   [[nodiscard]] static bool interrupted();
+  [[nodiscard]] bool has_tried_a_write() const { return tried_a_write_; }
 
   /// Why the latest operation failed, on one line, with the server's own message.
   [[nodiscard]] std::string explain(const client::Result& result) const;
@@ -37,6 +38,7 @@ class Session final : client::Observer {
   std::optional<stores::SqlStore> store_;
   std::optional<http::Client> client_;
   bool told_of_store_ = false;
+  bool tried_a_write_ = false;
 };
 
 }  // namespace cao::live

@@ -38,6 +38,8 @@ std::string prefix_for(const Publication& publication) {
   return prefix + '.';
 }
 
+WallTime wall_now() { return std::chrono::floor<Duration>(std::chrono::system_clock::now()); }
+
 std::string random_key() {
   std::random_device source;
   return fmt::format("{:08x}{:08x}{:08x}{:08x}", source(), source(), source(), source());
@@ -82,7 +84,7 @@ StagedWrite::StagedWrite(const fs::path& folder, const Publication& publication,
     : target_{publication.target()},
       key_{std::move(key)},
       stem_{folder / (prefix_for(publication) + key_)},
-      staged_at_{std::chrono::floor<Duration>(std::chrono::system_clock::now())} {}
+      staged_at_{wall_now()} {}
 
 std::optional<StagedWrite> StagedWrite::claim(const fs::path& folder, const Publication& publication,
                                               const std::function<bool()>& wait) {
@@ -99,7 +101,7 @@ std::optional<StagedWrite> StagedWrite::claim(const fs::path& folder, const Publ
     if (named) entry->maybe_sent_at_ = kBeforeGitHub;
     entry->write_body(publication.body);
   }
-  entry->write_record("sending", "", true);
+  entry->write_record("sending", "", true, entry->quiet_since_);
   sync_folder(folder);
   return entry;
 }
@@ -144,6 +146,9 @@ void StagedWrite::read_record() {
   // Whatever else cannot be read leaves the write in doubt, which costs only a look.
   if (record["delivery"].is("not_delivered")) return;
   maybe_sent_at_ = record["maybe_sent_at"].wall_time().value_or(kBeforeGitHub);
+  // A process that was killed may have sent it an instant ago.
+  if (record["status"].is("publish_failed"))
+    quiet_since_ = record["quiet_since"].wall_time().value_or(staged_at_);
 }
 
 void StagedWrite::write_body(std::string_view body) const {
@@ -154,20 +159,22 @@ void StagedWrite::write_body(std::string_view body) const {
   }
 }
 
-void StagedWrite::write_record(std::string_view status, std::string_view reason, bool maybe_landed) const {
+void StagedWrite::write_record(std::string_view status, std::string_view reason, bool maybe_landed,
+                               WallTime quiet_since) const {
   const PrivateFiles private_files;
-  write_file_atomically(
-      record_file(),
-      fmt::format(
-          R"({{"version":{},"status":"{}","target":{},"key":{},"delivery":"{}","maybe_sent_at":"{}","reason":{}}})"
-          "\n",
-          kStageVersion, status, json_string(target_), json_string(key_),
-          maybe_landed ? "unknown" : "not_delivered", format_iso_time(maybe_sent_at_.value_or(staged_at_)),
-          json_string(reason)));
+  write_file_atomically(record_file(),
+                        fmt::format(R"({{"version":{},"status":"{}","target":{},"key":{},"delivery":"{}",)"
+                                    R"("maybe_sent_at":"{}","quiet_since":"{}","reason":{}}})"
+                                    "\n",
+                                    kStageVersion, status, json_string(target_), json_string(key_),
+                                    maybe_landed ? "unknown" : "not_delivered",
+                                    format_iso_time(maybe_sent_at_.value_or(staged_at_)),
+                                    format_iso_time(std::chrono::ceil<std::chrono::seconds>(quiet_since)),
+                                    json_string(reason)));
 }
 
-void StagedWrite::record_failure(std::string_view reason, bool maybe_landed) const {
-  write_record("publish_failed", reason, maybe_landed);
+void StagedWrite::record_failure(std::string_view reason, bool maybe_landed, bool sent) const {
+  write_record("publish_failed", reason, maybe_landed, sent ? wall_now() : quiet_since_);
 }
 
 void StagedWrite::remove() const {

@@ -37,8 +37,11 @@ class StagedWrite {
   [[nodiscard]] std::filesystem::path body_file() const { return stem_ + ".md"; }
   /// Since when an earlier process may have delivered it.
   [[nodiscard]] std::optional<WallTime> maybe_sent_at() const { return maybe_sent_at_; }
+  /// How long before this claim, at least, it was last sent.
+  [[nodiscard]] Duration quiet_for() const { return staged_at_ - quiet_since_; }
 
-  void record_failure(std::string_view reason, bool maybe_landed) const;
+  /// `sent` is whether this process tried the write.
+  void record_failure(std::string_view reason, bool maybe_landed, bool sent) const;
   void remove() const;
 
  private:
@@ -52,7 +55,8 @@ class StagedWrite {
   bool try_lock(bool create);
   void read_record();
   void write_body(std::string_view body) const;
-  void write_record(std::string_view status, std::string_view reason, bool maybe_landed) const;
+  void write_record(std::string_view status, std::string_view reason, bool maybe_landed,
+                    WallTime quiet_since) const;
 
   std::string target_;
   std::string key_;
@@ -60,6 +64,7 @@ class StagedWrite {
   File locked_{nullptr, &std::fclose};
   std::optional<WallTime> maybe_sent_at_;
   WallTime staged_at_;
+  WallTime quiet_since_ = staged_at_;
 };
 
 }  // namespace cao::live

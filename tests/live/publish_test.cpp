@@ -148,6 +148,15 @@ TEST_F(Publish, AfterASignalARerunLeavesOneCopyAndAnotherMakesASecond) {
   }
 }
 
+TEST_F(Publish, RerunsDeliverThoughTheirDeadlineIsShorterThanSettle) {
+  serve_fault("502, first: 1");
+  const auto run = [&] { return start({"--deadline", "1s"}, "{extends: adaptive, settle: 2s}").exit_code(); };
+  EXPECT_EQ(run(), 1);
+  for (int i = 0; i < 20 && run() != 0; ++i) std::this_thread::sleep_for(300ms);
+  EXPECT_THAT(thread(), SizeIs(1));
+  EXPECT_THAT(staged(".md"), IsEmpty());
+}
+
 TEST_F(Publish, ASignalEndsAWaitAndSaysThatNothingLanded) {
   serve("{limits: {content_minute: 0}}");
   Program& program = start();
