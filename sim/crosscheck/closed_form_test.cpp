@@ -43,6 +43,17 @@ TEST(Modeled, CountsEveryLaunchInAWindow) {
       16);
 }
 
+TEST(Modeled, TakesRecurringLaunchesAtTheirSteadyRate) {
+  const std::string hourly = "fleets: {a: {jobs: $n, start: {every: 1h}, steps: [{comment: 14, over: 14m}]}";
+  EXPECT_EQ(modeled(hourly + "}"), 35);
+  EXPECT_EQ(modeled("duration: 2h\n" + hourly + "}", 0.2), 28);
+  const std::string quarterly =
+      "fleets: {a: {jobs: $n, start: {cron: '*/15 * * * *'}, steps: [{read: 50, over: 5m}]}";
+  EXPECT_EQ(modeled(quarterly + "}"), 25);
+  EXPECT_EQ(modeled(quarterly + ", idle: {steps: [{work: 5h}]}}"), 25);
+  EXPECT_EQ(modeled("duration: 30m\n" + quarterly + ", idle: {steps: [{work: 5h}]}}"), 50);
+}
+
 TEST(Modeled, CountsRequestsInFlight) {
   EXPECT_EQ(modeled("fleets: {a: {jobs: $n, steps: [{read: 1}]}}"), 100);
 }

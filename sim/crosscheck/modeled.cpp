@@ -25,6 +25,7 @@ struct Timing {
   double first_launch = 0;
   double collection = 0;  // From a launch to its last job's end.
   double end = 0;
+  double busy = 0;         // The time over which its launches' work averages to their steady rate.
   double longest_job = 0;  // From when it was due.
   double job = 0;
 };
@@ -44,6 +45,10 @@ Timing timing_of(const scenario::Fleet& fleet, Duration duration) {
   timing.collection = std::max(spread + timing.job, runner_time);
   timing.end = std::max(last_launch + timing.collection, timing.first_launch + timing.launches * runner_time);
   timing.longest_job = std::max(timing.job, timing.end - last_launch - spread);
+  // The last launch owns an interval too: four hourly launches are four hours' work, not three.
+  const Duration interval = start.every ? mean(*start.every) : start.interval.value_or(0s);
+  timing.busy = std::max({last_launch - timing.first_launch + to_seconds(interval), timing.collection,
+                          timing.launches * runner_time});
   return timing;
 }
 
@@ -136,6 +141,13 @@ class Compiler {
     return id;
   }
 
+  /// The launches that the horizon holds at the fleet's steady rate, wherever the run happens to stop.
+  [[nodiscard]] double launches_in_horizon(const Timing& timing, double window_hours) const {
+    if (timing.launches == 1) return 1;
+    return timing.launches * std::max(model_.horizon_hours, window_hours) /
+           std::max(hours(timing.busy), window_hours);
+  }
+
   void add_fleet(const scenario::Fleet& fleet, const Timing& timing) {
     const double jobs = mean(fleet.jobs);
     if (jobs == 0) return;
@@ -144,8 +156,9 @@ class Compiler {
     for (const auto& [ceiling, units] : demand.units) {
       const auto copies = static_cast<double>(scenario_->github.identities[ceiling.identity].copies);
       const double on_a_copy = copies == 1 ? jobs : std::ceil(jobs / copies);
-      const double cycles = std::max(1.0, timing.launches * jobs / copies / on_a_copy);
       const std::string pool = pool_for(ceiling);
+      const double launches = launches_in_horizon(timing, model_.quotas[pool].window_hours);
+      const double cycles = std::max(1.0, launches * jobs / copies / on_a_copy);
       add_operation(pool, on_a_copy * units, cycles, hours(timing.collection));
       const bool admits = fleet.admission && ceiling.identity == fleet.identity &&
                           named_[pool].use.limit == fleet.admission->pool;
