@@ -103,7 +103,8 @@ Action Call::send(Instant now) {
   if (policy.etags && request.method == Method::kGet) make_conditional();
   if (policy.tracks_quota()) context_.account->quota.on_send(pool_);
   context_.transport->pacer.on_start(lanes_, policy.gap, now);
-  retrier_.count_attempt();
+  // Following a redirect goes on with the attempt that met it.
+  if (result_.kind != Kind::kRedirect) retrier_.count_attempt();
   result_.attempts = retrier_.attempts();
   in_flight_ = true;
   return {Action::Kind::kSend, policy.timeout ? now + *policy.timeout : kNever};
@@ -129,7 +130,8 @@ Action Call::on_response(Instant now, const Response& response, bool may_have_ar
     return finish(Failure::kNone);
   }
   if (is_conditional()) extras_->cached.reset();
-  return follow_redirect(verdict) ? advance(now) : on_failure(now, verdict, may_have_arrived);
+  if (verdict.kind != Kind::kRedirect) return on_failure(now, verdict, may_have_arrived);
+  return follow_redirect(verdict) ? advance(now) : finish(Failure::kReply);
 }
 
 void Call::learn_from(const Verdict& verdict, const Response& response, Instant now) {
@@ -157,7 +159,7 @@ void Call::learn_from(const Verdict& verdict, const Response& response, Instant 
 bool Call::follow_redirect(const Verdict& verdict) {
   // A 303 answers a write that was carried out, so following it with the same method would repeat the write.
   const bool keeps_method = is_safe(request.method) || verdict.status != 303;
-  if (verdict.kind != Kind::kRedirect || verdict.location.empty() || !keeps_method) return false;
+  if (verdict.location.empty() || !keeps_method) return false;
   if (++redirects_ > kMostRedirects) return false;
   request.target = verdict.location;
   return true;

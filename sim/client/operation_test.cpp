@@ -57,6 +57,18 @@ TEST(Exchange, FollowsRedirectsWithinABound) {
   EXPECT_EQ(Rig{"paced"}.always(reply(303, "", {{"location", "/a"}})).call("POST /b").run().size(), 1);
 }
 
+TEST(Exchange, SpendsNoAttemptOnARedirect) {
+  Rig rig{"paced"};
+  rig.server = [](const Request& request) {
+    return request.target == "/old" ? reply(301, "", {{"location", "/new"}}) : reply(502, "");
+  };
+  EXPECT_EQ(rig.call("GET /old").run().size(), 5);
+  EXPECT_EQ(rig.result().attempts, 4);
+
+  Rig any_failure{"{attempts: 3, retry: [{wait: backoff}]}"};
+  EXPECT_EQ(any_failure.always(reply(303, "", {{"location", "/a"}})).call("POST /b").run().size(), 1);
+}
+
 TEST(Exchange, PaginatesAndGivesCachedPagesInPlaceOfA304) {
   Rig rig{"adaptive"};
   rig.server = [items = numbered(250)](const Request& request) { return page_of(items, request); };

@@ -1,5 +1,6 @@
 #include "client/policy_file.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/hash.hpp"
@@ -96,29 +97,33 @@ std::vector<RetryRule> read_rules(const Field& field) {
   return rules;
 }
 
-std::vector<Budget> read_budgets(const Field& field) {
+std::vector<Budget> read_budgets(const Field& field, std::span<const std::string_view> pools) {
   using enum Budget::Counts;
   static constexpr auto kNames = std::to_array<std::string_view>(
       {"content_minute", "content_hour", "issues_minute", "issues_hour", "rest_points", "graphql_points",
        "requests", "core", "graphql", "search", "code_search"});
-  static constexpr std::array<Budget::Counts, kNames.size()> kCounts{
-      kContent,  kContent, kIssues, kIssues, kRestPoints, kGraphqlPoints,
-      kRequests, kPool,    kPool,   kPool,   kPool};
+  // The names past these are pools.
+  static constexpr std::array kCounts{kContent,    kContent,       kIssues,  kIssues,
+                                      kRestPoints, kGraphqlPoints, kRequests};
+  std::vector<std::string_view> names{kNames.begin(), kNames.end()};
+  for (const std::string_view pool : pools) {
+    if (std::ranges::find(names, pool) == names.end()) names.push_back(pool);
+  }
   // The server counts a request when it arrives, which can be this much after it was permitted.
   constexpr Duration kPadding = 2s;
   std::vector<Budget> budgets;
-  if (!is_on(field) || !field.has_keys(kNames)) return budgets;
-  for (std::size_t i = 0; i < kNames.size(); ++i) {
-    const Field entry = field[kNames[i]];
+  if (!is_on(field) || !field.has_keys(names)) return budgets;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const Field entry = field[names[i]];
     const auto rate = is_on(entry) ? entry.rate() : std::nullopt;
     if (!rate) continue;
     if (rate->count < 1 || rate->count > 1e12 || std::floor(rate->count) != rate->count) {
       entry.fail("a budget is a whole number, at least 1, in a window; write 1/2s for 0.5/s");
       continue;
     }
-    budgets.push_back({std::string{kNames[i]}, kCounts[i], static_cast<std::int64_t>(rate->count),
-                       rate->per + std::min(kPadding, rate->per / 2),
-                       combine(hash_text(kNames[i]), static_cast<std::uint64_t>(rate->per.count()))});
+    budgets.push_back({std::string{names[i]}, i < kCounts.size() ? kCounts[i] : kPool,
+                       static_cast<std::int64_t>(rate->count), rate->per + std::min(kPadding, rate->per / 2),
+                       combine(hash_text(names[i]), static_cast<std::uint64_t>(rate->per.count()))});
   }
   return budgets;
 }
@@ -159,7 +164,7 @@ document::Node resolve_policy(const Field& field, const std::filesystem::path& f
   return document::resolve_extends(field, {"policy", builtin_policies()}, folder);
 }
 
-Policy decode_policy(const Field& field) {
+Policy decode_policy(const Field& field, std::span<const std::string_view> pools) {
   Policy policy;
   field.has_keys(
       {"version", "name",         "extends",  "imitates", "gap",   "max_in_flight",       "retries_need_slot",
@@ -178,7 +183,7 @@ Policy decode_policy(const Field& field) {
   policy.backoff = read_backoff(field["backoff"]);
   policy.retry = read_rules(field["retry"]);
   read_holds(field["hold_below"], policy);
-  policy.budget = read_budgets(field["budget"]);
+  policy.budget = read_budgets(field["budget"], pools);
   policy.pause = read_pause(field["pause"]);
   policy.shared_pause =
       policy.pause && field["shared_pause"] ? read_pause(field["shared_pause"]) : std::nullopt;

@@ -16,8 +16,8 @@ std::span<const document::BuiltinFile> builtin_policies();
 /// `folder`.
 document::Node resolve_policy(const document::Field& field, const std::filesystem::path& folder);
 
-/// Decodes what resolve_policy() gave.
-Policy decode_policy(const document::Field& field);
+/// Decodes what resolve_policy() gave. Its budget may name `pools` as well as GitHub's own limits.
+Policy decode_policy(const document::Field& field, std::span<const std::string_view> pools = {});
 
 /// Both, for a name, a file or inline YAML. Throws InputError.
 Policy load_policy(std::string_view name_or_file);

@@ -20,11 +20,14 @@ constexpr std::size_t kMostCronLaunchesInAll = 10'000'000;
 constexpr std::int64_t kDefaultSeeds = 20;
 constexpr WallTime kDefaultEpoch = std::chrono::sys_days{std::chrono::year{2027} / 1 / 4};
 
-client::Policy read_policy(const Field& field, const std::filesystem::path& folder) {
+client::Policy read_policy(const Field& field, const std::filesystem::path& folder,
+                           const github::Settings& github) {
   const document::Node fallback = document::Node::scalar("single-attempt");
   const document::Node resolved =
       client::resolve_policy(field ? field : Field{fallback, field.problems()}, folder);
-  return client::decode_policy(Field{resolved, field.problems(), field.path()});
+  const std::vector<std::string_view> limits = github::names_of(github.identities.front().limits);
+  return client::decode_policy(Field{resolved, field.problems(), field.path()},
+                               std::span{limits}.subspan(github::kCore));
 }
 
 void read_runners(const Field& field, Fleet& fleet) {
@@ -55,7 +58,7 @@ Fleet read_fleet(const Field& field, const std::filesystem::path& folder, Scenar
   if (identities.size() > 1)
     field["identity"].required("with several identities, " + suggest("", identities));
   fleet.identity = field["identity"].choice<std::uint32_t>(identities).value_or(0);
-  fleet.policy = read_policy(field["policy"], folder);
+  fleet.policy = read_policy(field["policy"], folder, scenario.github);
   fleet.jobs = field["jobs"].count_range(0, 1'000'000'000).value_or(fleet.jobs);
   read_runners(field, fleet);
   fleet.timeout = field["timeout"].positive_duration().value_or(fleet.timeout);

@@ -111,7 +111,8 @@ class SchemaTest(unittest.TestCase):
                     known = [words_known_at(path, {verb: 1, NONSENSE: 1}) for verb in VERBS]
                     self.assertEqual(set(node["properties"]), set().union(*known))
                 elif "properties" in node:
-                    self.assertIs(node["additionalProperties"], False)
+                    # A budget may also name the pools that a scenario adds.
+                    self.assertEqual(node["additionalProperties"] is False, path[-1:] != ("budget",))
                     self.assertEqual(set(node["properties"]), words_known_at(path, {NONSENSE: 1}))
                 elif words := set(node.get("enum", [])) - SPECIAL_WORDS:
                     value: Any = [NONSENSE] if path[-1] == 0 else {path[-1]: NONSENSE}
