@@ -4,6 +4,7 @@
 #include "core/testing.hpp"
 #include "core/text.hpp"
 #include "report/formats.hpp"
+#include "report/wording.hpp"
 
 namespace cao::cli {
 namespace {
@@ -43,6 +44,13 @@ TEST(Output, WritesToTheFolderWhatEachFormatPrints) {
     EXPECT_EQ(with("--out", folder.write("file", "") + "/below").exit, 4);
     EXPECT_THAT(with("--format", "htm").err, HasSubstr("did you mean \"html\"?"));
   }
+}
+
+TEST(Output, GroupsTheDigitsOfAnyAmount) {
+  EXPECT_EQ(report::amount(12383), "12,383");
+  EXPECT_EQ(report::amount(12383.5), "12,383.5");
+  EXPECT_EQ(report::amount(999.96), "1,000.0");
+  EXPECT_EQ(report::amount(0.5), "0.5");
 }
 
 TEST(Output, KeepsUsersNamesAsText) {

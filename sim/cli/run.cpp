@@ -39,6 +39,7 @@ Exit run_scenario(Arguments& arguments, const Console& console) {
   for (const char* flag : {"--trace", "--observations"}) {
     if (place && arguments.has(flag))
       arguments[flag].fail("a shard has no trace or observations; replay the worst seed for them");
+    if (arguments[flag].is("-")) arguments[flag].fail("standard output holds the report; name a file");
   }
   arguments.check();
   const scenario::Source source = source_from(arguments, policy_from(arguments));

@@ -92,6 +92,7 @@ TEST(Run, GivesEveryInputErrorAtOnce) {
                                     HasSubstr("did you mean \"comment\"?")));
   }
   EXPECT_THAT(cao_sim({"run", kBurst, "--seed", "-1"}).err, HasSubstr("--seed"));
+  EXPECT_THAT(cao_sim({"run", kBurst, "--trace", "-"}).err, HasSubstr("name a file"));
   EXPECT_THAT(cao_sim({"run", kBurst, "--set", "isues=3"}).err, HasSubstr("did you mean \"issues\"?"));
   EXPECT_THAT(cao_sim({"run", kBurst, "--policy", "pace"}).err, HasSubstr("did you mean \"paced\"?"));
 }

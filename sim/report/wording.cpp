@@ -117,8 +117,10 @@ std::string time_cost(const study::Fix& fix) {
 }  // namespace
 
 std::string amount(double value) {
-  return std::trunc(value) == value && std::abs(value) < 1e15 ? group_digits(std::llround(value))
-                                                              : fmt::format("{:.1f}", value);
+  if (std::abs(value) >= 1e15) return fmt::format("{:.0f}", value);
+  if (std::trunc(value) == value) return group_digits(std::llround(value));
+  const std::int64_t tenths = std::llround(std::abs(value) * 10);
+  return fmt::format("{}{}.{}", value < 0 ? "-" : "", group_digits(tenths / 10), tenths % 10);
 }
 
 std::string describe_capacity(const LimitUse& use) {

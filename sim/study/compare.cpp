@@ -66,6 +66,9 @@ std::vector<RowPlan> plan_rows(const scenario::Source& source, const std::vector
   }
   for (const std::string& variation : variations) {
     const std::string name{trim(split_once(variation, "=").first)};
+    if (std::ranges::any_of(rows.front().row.params, [&](const auto& param) { return param.first == name; }))
+      throw InputError{
+          fmt::format("--vary: {} is given twice; list its values in one flag", printable(name))};
     multiply(rows, values_in(trim(split_once(variation, "=").second), "--vary"),
              [&](RowPlan& plan, const std::string& value) {
                plan.source.set(fmt::format("{}={}", name, value), "--vary");

@@ -79,6 +79,13 @@ TEST(Maxima, ARateScaleHasNoGuaranteeAndBunches) {
   EXPECT_EQ(cause_of(capacity), "random-arrivals");
 }
 
+TEST(Maxima, ARateBelowOneInItsPeriodIsAFraction) {
+  const Capacity capacity = capacity_of("fleets: {a: {start: {rate: $n}, steps: [{comment: 10}]}}", "2/m");
+  EXPECT_EQ(capacity.modeled.text, "0.83/m");
+  EXPECT_EQ(capacity.recommended.value, 0.66);
+  EXPECT_GT(capacity.simulated.value, 0.3);
+}
+
 TEST(Maxima, AScaleThatNeverFailsIsALowerBound) {
   const Capacity capacity = capacity_of(
       "identities: {x: {kind: installation, repositories: $n}}\nfleets: {a: {steps: [{read: 1}]}}");
@@ -177,6 +184,17 @@ TEST(Expect, AMisspeltPathIsAnInputError) {
   EXPECT_THAT(error("{capacity.modeled: 3}"), HasSubstr("without a scale"));
 }
 
+TEST(Policy, MayBudgetAPoolThatTheScenarioAdds) {
+  const auto with_budget = [](const std::string& pool) {
+    return "github: {limits: {audit: 5/m}}\nfleets: {a: {policy: {budget: {" + pool +
+           ": 5/m}}, steps: [{read: 12, pool: audit}]}}";
+  };
+  EXPECT_TRUE(run_of(with_budget("audit")).healthy());
+  EXPECT_FALSE(run_of(with_budget("core")).healthy());
+  EXPECT_THAT(testing::error_from([&] { run_of(with_budget("audti")); }),
+              HasSubstr("did you mean \"audit\""));
+}
+
 TEST(Compare, RunsEveryCombinationOnTheSameSeeds) {
   const Source source =
       Source::parse("params: {n: 1}\ngithub: {latency: 1s}\nfleets: {a: {jobs: $n, steps: [{comment: 14}]}}");
@@ -188,6 +206,7 @@ TEST(Compare, RunsEveryCombinationOnTheSameSeeds) {
   EXPECT_FALSE(rows[1].result.healthy());
   EXPECT_TRUE(rows[3].result.healthy());
   EXPECT_EQ(rows[0].result.seeds, rows[3].result.seeds);
+  EXPECT_THAT(testing::error_from([&] { plan_rows(source, {}, {}, {"n=1,2", "n=3"}); }), HasSubstr("twice"));
 }
 
 }  // namespace
