@@ -54,6 +54,12 @@ TEST(Modeled, TakesRecurringLaunchesAtTheirSteadyRate) {
   EXPECT_EQ(modeled("duration: 30m\n" + quarterly + ", idle: {steps: [{work: 5h}]}}"), 50);
 }
 
+TEST(Modeled, AddsAOneOffToEveryLaunchThatSharesItsWindow) {
+  const std::string fleet = "fleets: {a: {jobs: $n, start: {every: 30m, spread: 10m}, steps: [{read: 50}]}";
+  EXPECT_EQ(modeled("identities: {x: {used: {core: 3000}}}\n" + fleet + "}"), 20);
+  EXPECT_EQ(modeled(fleet + ", once: {steps: [{read: 3000, over: 30m}]}}"), 20);
+}
+
 TEST(Modeled, CountsRequestsInFlight) {
   EXPECT_EQ(modeled("fleets: {a: {jobs: $n, steps: [{read: 1}]}}"), 100);
 }

@@ -148,6 +148,17 @@ class Compiler {
            std::max(hours(timing.busy), window_hours);
   }
 
+  /// Where launches share a window, the fleet's peak is its steady rate, and others' peaks come on top of
+  /// that.
+  void add_launches(const std::string& pool, double units, double cycles, double collection_hours) {
+    const double window = model_.quotas[pool].window_hours;
+    if (cycles / std::max(model_.horizon_hours, window) > 1 / std::max(collection_hours, window)) {
+      add_operation(pool, units * cycles, 1, model_.horizon_hours);
+    } else {
+      add_operation(pool, units, cycles, collection_hours);
+    }
+  }
+
   void add_fleet(const scenario::Fleet& fleet, const Timing& timing) {
     const double jobs = mean(fleet.jobs);
     if (jobs == 0) return;
@@ -159,7 +170,7 @@ class Compiler {
       const std::string pool = pool_for(ceiling);
       const double launches = launches_in_horizon(timing, model_.quotas[pool].window_hours);
       const double cycles = std::max(1.0, launches * jobs / copies / on_a_copy);
-      add_operation(pool, on_a_copy * units, cycles, hours(timing.collection));
+      add_launches(pool, on_a_copy * units, cycles, hours(timing.collection));
       const bool admits = fleet.admission && ceiling.identity == fleet.identity &&
                           named_[pool].use.limit == fleet.admission->pool;
       if (!admits) continue;
