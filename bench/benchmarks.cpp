@@ -127,7 +127,8 @@ void marker_lookup(benchmark::State& state) {
 
 template <typename Function, typename... Arguments>
 auto* add(const std::string& name, Function* function, const Arguments&... arguments) {
-  return benchmark::RegisterBenchmark(name.c_str(), function, arguments...);
+  return benchmark::RegisterBenchmark(name.c_str(),
+                                      [=](benchmark::State& state) { function(state, arguments...); });
 }
 
 void add_all() {

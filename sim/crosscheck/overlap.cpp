@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <numeric>
+#include <ranges>
 
 #include "scenario/estimate.hpp"
 
@@ -77,12 +78,11 @@ double Overlap::longest(const Step& step) const {
 /// The part of longest() that a job spends after it has sent its last request.
 double Overlap::after_last_send() const {
   double tail = 0;
-  const std::vector<Step>& steps = fleet_->program.steps;
-  for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
-    if (step->kind == Step::Kind::kRequest && step->times.high > 0)
-      return tail + in_ticks(step->request.latency.high);
-    if (step->kind != Step::Kind::kWork) break;
-    tail += in_ticks(step->work.high);
+  for (const Step& step : std::views::reverse(fleet_->program.steps)) {
+    if (step.kind == Step::Kind::kRequest && step.times.high > 0)
+      return tail + in_ticks(step.request.latency.high);
+    if (step.kind != Step::Kind::kWork) break;
+    tail += in_ticks(step.work.high);
   }
   return tail;
 }
