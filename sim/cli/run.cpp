@@ -40,6 +40,10 @@ Exit run_scenario(Arguments& arguments, const Console& console) {
     if (place && arguments.has(flag))
       arguments[flag].fail("a shard has no trace or observations; replay the worst seed for them");
     if (arguments[flag].is("-")) arguments[flag].fail("standard output holds the report; name a file");
+    std::error_code ignored;
+    if (arguments.has(flag) &&
+        std::filesystem::equivalent(arguments.all(flag).back(), arguments.all("FILE").front(), ignored))
+      arguments[flag].fail("this would overwrite the scenario; name another file");
   }
   arguments.check();
   const scenario::Source source = source_from(arguments, policy_from(arguments));

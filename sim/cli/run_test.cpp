@@ -72,6 +72,25 @@ TEST(Run, TracesEachRequestOfTheWorstSeed) {
   EXPECT_EQ(cao_sim({"run", kBurst, "--trace", folder.path("no/such/folder")}).exit, 4);
 }
 
+TEST(Run, NeverWritesOverItsScenario) {
+  const testing::ScratchFolder folder;
+  const std::string text = "fleets: {a: {admission: {grant: 5}, steps: [{read: 1}]}}";
+  const std::string file = folder.write("s.yaml", text);
+  for (const char* flag : {"--trace", "--observations"}) {
+    EXPECT_THAT(cao_sim({"run", file, flag, folder.path("./s.yaml")}).err, HasSubstr("would overwrite"));
+    EXPECT_EQ(read_file(file, 1000), text);
+  }
+}
+
+TEST(Run, TakesContentAlreadyUsedAsSpentInTheHourNotTheMinute) {
+  const testing::ScratchFolder folder;
+  const std::string file =
+      folder.write("s.yaml",
+                   "identities: {me: {used: {content: 490}}}\nfleets: {a: {steps: [{comment: 11}]}}\n"
+                   "expect: {writes.delivered: 10, first_refusal.limit: content_hour}");
+  EXPECT_EQ(cao_sim({"run", file}).exit, 0);
+}
+
 TEST(Run, ExitsByTheVerdictWhereNothingIsExpected) {
   const testing::ScratchFolder folder;
   const std::string file = folder.write("s.yaml", "params: {n: 80}\nfleets: {a: {steps: [{comment: $n}]}}");

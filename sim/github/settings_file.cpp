@@ -30,6 +30,9 @@ void read_outside_use(const Field& field, Identity& identity) {
   for (const Field& entry : field["used"].entries()) {
     const std::int64_t amount = entry.integer(0, 1'000'000'000'000).value_or(0);
     for (const LimitId id : limits_spent_by(entry, identity.limits)) {
+      // A total for `content` or `issues` is the hour's. The minute's limit has its own name.
+      const bool minute = id == kContentMinute || id == kIssuesMinute;
+      if (minute && entry.key() != identity.limits[id].name) continue;
       identity.used.emplace_back(id, amount * identity.limits[id].units_in_one);
     }
   }
