@@ -31,14 +31,18 @@ class Agenda {
     queue_.schedule(at, std::uint64_t{static_cast<std::uint8_t>(type)} << kHandleBits | target);
   }
 
-  std::optional<Event> next() {
-    const auto payload = queue_.next();
+  std::optional<Event> next() { return unpack(queue_.next()); }
+  [[nodiscard]] std::optional<Event> upcoming(std::size_t skipped) const {
+    return unpack(queue_.upcoming(skipped));
+  }
+
+ private:
+  static std::optional<Event> unpack(std::optional<kernel::EventQueue::Payload> payload) {
     if (!payload) return std::nullopt;
     return Event{static_cast<Event::Type>(*payload >> kHandleBits),
                  *payload & ((Handle{1} << kHandleBits) - 1)};
   }
 
- private:
   kernel::EventQueue queue_;
 };
 

@@ -10,6 +10,18 @@ namespace {
 
 using Next = Walker::Next;
 
+constexpr std::int64_t kStrandsInCache = 4096;
+
+template <typename T>
+void prefetch(const T* object) {
+  constexpr std::size_t kCacheLine = 64;
+  if (object == nullptr) return;
+  const auto* bytes = reinterpret_cast<const char*>(object);
+  for (std::size_t offset = 0; offset < sizeof(T); offset += kCacheLine) __builtin_prefetch(bytes + offset);
+  __builtin_prefetch(bytes + sizeof(T) - 1);
+  asm volatile("");  // g++ drops a call that does nothing but prefetch.
+}
+
 admission::AttemptOutcome attempt_outcome(const Job& job, JobEnd end) {
   if (end == JobEnd::kTimedOut) return admission::AttemptOutcome::kTimeout;
   return job.failed ? admission::AttemptOutcome::kCollectorFailed : admission::AttemptOutcome::kSucceeded;
@@ -47,7 +59,29 @@ void Jobs::arrive(JobId id) {
   wake_parked();
 }
 
+/// With many jobs alive, each event would wait for memory at every pointer from its strand to its operation.
+/// So each link is fetched one event before the next is needed.
+void Jobs::prefetch_upcoming() {
+  const auto strand_after = [this](std::size_t skipped) -> const Strand* {
+    const auto event = agenda_->upcoming(skipped);
+    const bool for_strand =
+        event && event->type >= Event::Type::kContinue && event->type <= Event::Type::kAnswer;
+    return for_strand ? &strands_.place_of(event->target) : nullptr;
+  };
+  prefetch(strand_after(2));
+  if (const Strand* strand = strand_after(1)) {
+    prefetch(strand->job);
+    prefetch(strand->seat);
+    prefetch(strand->flight);
+  }
+  if (const Strand* strand = strand_after(0)) {
+    if (strand->seat != nullptr) prefetch(strand->seat->process);
+    if (strand->flight != nullptr) prefetch(strand->flight->operation.get());
+  }
+}
+
 void Jobs::handle(const Event& event) {
+  if (strands_.in_use() > kStrandsInCache) prefetch_upcoming();
   if (event.type == Event::Type::kNotice) return driver_.on_notice(event.target);
   if (event.type == Event::Type::kTimeout) {
     if (Job* job = jobs_.find(event.target)) end_job(*job, JobEnd::kTimedOut);

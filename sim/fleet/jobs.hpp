@@ -40,6 +40,7 @@ class Jobs {
   void end_job(Job& job, JobEnd end);
   void stir(Process& process);
   void wake_parked();
+  void prefetch_upcoming();
 
   const scenario::Scenario* scenario_;
   Agenda* agenda_;

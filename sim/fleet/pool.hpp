@@ -39,8 +39,11 @@ class Pool {
     --in_use_;
   }
 
+  /// Where the handle's object is or was.
+  T& place_of(Handle handle) { return at(static_cast<std::uint32_t>(handle & ((1U << 28) - 1))); }
+
   T* find(Handle handle) {
-    T& item = at(static_cast<std::uint32_t>(handle & ((1U << 28) - 1)));
+    T& item = place_of(handle);
     return item.handle() == handle ? &item : nullptr;
   }
 

@@ -51,8 +51,7 @@ void EventQueue::return_run_to_wheel() {
 
 bool EventQueue::open_next_slot() {
   while (occupied_words_ != 0) {
-    const auto word = static_cast<std::size_t>(std::countr_zero(occupied_words_));
-    const std::size_t slot = word * 64 + static_cast<std::size_t>(std::countr_zero(occupied_[word]));
+    const std::size_t slot = first_occupied_slot();
     const std::uint64_t width = std::uint64_t{1} << (8 * (slot / kSlotsInLevel));
     start_run_with_first_block(slot);
     base_ = run_->events.front().time & ~(width - 1);

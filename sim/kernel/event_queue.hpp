@@ -45,6 +45,16 @@ class EventQueue {
     return event.payload;
   }
 
+  /// A guess, for prefetching, at the event that will come after `skipped` others.
+  [[nodiscard]] std::optional<Payload> upcoming(std::size_t skipped) const {
+    std::size_t index = run_next_ + skipped;
+    if (index < run_->size) return run_->events[index].payload;
+    if (occupied_words_ == 0) return std::nullopt;
+    index -= run_->size;
+    const Block& block = *slots_[first_occupied_slot()].first;
+    return index < block.size ? std::optional{block.events[index].payload} : std::nullopt;
+  }
+
  private:
   static constexpr std::size_t kLevels = 8;
   static constexpr std::size_t kSlotsInLevel = 256;
@@ -75,6 +85,11 @@ class EventQueue {
     Block* block = slots_[slot].last;
     if (block == nullptr || block->full()) block = extend(slot);
     block->events[block->size++] = event;
+  }
+
+  [[nodiscard]] std::size_t first_occupied_slot() const {
+    const auto word = static_cast<std::size_t>(std::countr_zero(occupied_words_));
+    return word * 64 + static_cast<std::size_t>(std::countr_zero(occupied_[word]));
   }
 
   Block* extend(std::size_t slot);
