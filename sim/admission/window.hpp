@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 
@@ -17,11 +18,21 @@ class UnitLog {
   };
 
   /// An earlier time than the newest entry's counts as that entry's.
-  void add(Instant at, std::int64_t units);
+  void add(Instant at, std::int64_t units) {
+    if (!entries_.empty() && entries_.back().at >= at) {
+      entries_.back().total += units;
+    } else {
+      entries_.push({at, dropped_ + this->units() + units});
+    }
+  }
+
   /// Removes the newest units.
   void take_back(std::int64_t units);
   /// Forgets entries at or before `limit`.
-  void drop_through(Instant limit);
+  void drop_through(Instant limit) {
+    while (!entries_.empty() && entries_.front().at <= limit) dropped_ = entries_.pop().total;
+  }
+
   void clear();
 
   [[nodiscard]] std::int64_t units() const { return entries_.empty() ? 0 : entries_.back().total - dropped_; }
@@ -53,10 +64,21 @@ struct Window {
   UnitLog spent;
   UnitLog promised;
 
-  void expire(Instant now);
+  void expire(Instant now) {
+    spent.drop_through(now - length);
+    promised.drop_through(now);
+  }
 
   /// When `units` more will fit under `limit`, or nothing if they fit now. Call expire() first.
-  [[nodiscard]] std::optional<Instant> turn_for(std::int64_t units, std::int64_t limit, bool had_turn) const;
+  [[nodiscard]] std::optional<Instant> turn_for(std::int64_t units, std::int64_t limit, bool had_turn) const {
+    // A request dearer than the whole budget goes alone, rather than never.
+    units = std::min(units, limit);
+    if (had_turn && spent.units() + units <= limit) return std::nullopt;
+    const std::int64_t excess = spent.units() + promised.units() + units - limit;
+    if (excess <= 0) return std::nullopt;
+    return (excess <= spent.units() ? spent.time_of(excess) : promised.time_of(excess - spent.units())) +
+           length;
+  }
 };
 
 }  // namespace cao::admission
