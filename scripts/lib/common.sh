@@ -3,8 +3,8 @@
 
 build_packages=(g++ cmake ninja-build libboost-dev libcli11-dev libcurl4-openssl-dev libeigen3-dev libfmt-dev
   libpq-dev libsimdjson-dev libsqlite3-dev libtbb-dev libyaml-cpp-dev nlohmann-json3-dev)
-test_packages=(libbenchmark-dev libgmock-dev libgtest-dev librapidcheck-dev postgresql python3-jsonschema
-  python3-yaml)
+test_packages=(libbenchmark-dev libgmock-dev libgtest-dev librapidcheck-dev parallel postgresql
+  python3-jsonschema python3-yaml)
 clang_packages=(clang-19 libclang-rt-19-dev)
 
 # need PACKAGE...: installs the missing ones on Debian, and lists them all elsewhere.

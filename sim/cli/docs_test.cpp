@@ -79,14 +79,17 @@ class Reader {
         if (!follows) return commands;
         at = found + line->size() + 1;
       }
+      if (*(line - 1) != "...") {
+        EXPECT_EQ(printed.substr(at), "\n") << command << " prints more";
+      }
     }
     return commands;
   }
 
   [[nodiscard]] std::string shell(const std::string& command) const {
     const std::string bin = fs::path{CAO_SIM_PROGRAM}.parent_path();
-    folder_.write("script",
-                  "cd \"$(dirname \"$0\")\"\nPATH='" + bin + "':$PATH\nexec >printed 2>&1\n" + command);
+    folder_.write("script", "cd \"$(dirname \"$0\")\"\nPATH='" + bin +
+                                "':$PATH\nexport HOME=$PWD\nexec >printed 2>&1\n" + command);
     EXPECT_NE(std::system(("sh " + folder_.path("script")).c_str()), -1);
     return text_of(folder_.path("printed"));
   }
