@@ -18,8 +18,6 @@ namespace cao::sql {
 
 class Error : public UnreachableError {
  public:
-  static constexpr std::string_view kUndefinedTable = "42P01";
-
   explicit Error(const std::string& message, std::string state = {})
       : UnreachableError{message}, state_{std::move(state)} {}
 
