@@ -19,6 +19,11 @@ struct Ceiling {
   [[nodiscard]] const github::Limit& in(const github::Settings& settings) const {
     return settings.identities[identity].limits[limit];
   }
+
+  /// Whether it is the pool on which the fleet's jobs are admitted.
+  [[nodiscard]] bool covers_grant_of(const scenario::Fleet& fleet, const github::Settings& settings) const {
+    return fleet.admission && identity == fleet.identity && in(settings).name == fleet.admission->pool;
+  }
 };
 
 struct Cost {

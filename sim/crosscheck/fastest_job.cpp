@@ -14,8 +14,6 @@ using scenario::Step;
 /// Past this many bursts, a repeat is bounded as a whole rather than laid out.
 constexpr double kMostBursts = 4000;
 
-double ticks(Duration span) { return static_cast<double>(span.count()); }
-
 /// Units at times, in ticks from a step's start. No window of the real step holds more than the best one
 /// here.
 struct Trace {

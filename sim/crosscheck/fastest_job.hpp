@@ -6,6 +6,9 @@
 
 namespace cao::crosscheck {
 
+/// The bounds work in doubles, because counts multiply beyond any Duration.
+constexpr double ticks(Duration span) { return static_cast<double>(span.count()); }
+
 /// Something that counts requests over a sliding window.
 struct Gauge {
   Duration window{};

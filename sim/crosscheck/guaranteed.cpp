@@ -79,8 +79,7 @@ class FleetBound {
                         const auto cost = costs.find(&request);
                         return cost == costs.end() ? 0 : cost->second;
                       }};
-    const bool granted =
-        fleet_->admission && ceiling.identity == fleet_->identity && limit.name == fleet_->admission->pool;
+    const bool granted = ceiling.covers_grant_of(*fleet_, *settings_);
     const double most = most_on_account(ceiling.identity, gauge,
                                         granted ? static_cast<double>(fleet_->admission->requests) : 0);
 
@@ -105,9 +104,7 @@ class FleetBound {
 
   /// Separate rounds each have a process, and so slots, of their own.
   [[nodiscard]] double slots_of_a_job() const {
-    bool separate = false;
-    scenario::for_each_step(program_, [&](const Step& step) { separate |= step.separate; });
-    return separate ? INFINITY : static_cast<double>(fleet_->policy.max_in_flight);
+    return overlap_.has_separate_rounds() ? INFINITY : static_cast<double>(fleet_->policy.max_in_flight);
   }
 
   const scenario::Fleet* fleet_;
@@ -136,11 +133,11 @@ class ScenarioBound {
   }
 
   [[nodiscard]] bool fits() const {
-    return leaves_room([](const scenario::Fleet& fleet, const Ceiling& ceiling, const github::Limit& limit) {
-      const bool reserves =
-          fleet.admission && ceiling.identity == fleet.identity && limit.name == fleet.admission->pool;
-      return reserves ? static_cast<double>(fleet.admission->reserve) : 0;
-    });
+    return leaves_room(
+        [this](const scenario::Fleet& fleet, const Ceiling& ceiling, const github::Limit& /*limit*/) {
+          const bool reserves = ceiling.covers_grant_of(fleet, scenario_->github);
+          return reserves ? static_cast<double>(fleet.admission->reserve) : 0;
+        });
   }
 
   /// Whether demand stays so low that no policy ever holds a request back for quota or budget.
@@ -148,9 +145,8 @@ class ScenarioBound {
     const auto threshold = [](const scenario::Fleet& fleet, const Ceiling& ceiling,
                               const github::Limit& limit) {
       const std::int64_t below = github::is_pool(ceiling.limit) ? fleet.policy.hold_threshold(limit.name) : 0;
-      const double in_flight = widest(fleet.program) *
-                               static_cast<double>(fleet.replicas == 0 ? 1 : fleet.runners / fleet.replicas);
-      return below == 0 ? 0 : static_cast<double>(below) + in_flight - 1;
+
+      return below == 0 ? 0 : static_cast<double>(below) + widest_process(fleet) - 1;
     };
     if (!leaves_room(threshold)) return false;
     for (std::size_t fleet = 0; fleet < fleets_.size(); ++fleet) {

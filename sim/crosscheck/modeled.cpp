@@ -171,9 +171,7 @@ class Compiler {
       const double launches = launches_in_horizon(timing, model_.quotas[pool].window_hours);
       const double cycles = std::max(1.0, launches * jobs / copies / on_a_copy);
       add_launches(pool, on_a_copy * units, cycles, hours(timing.collection));
-      const bool admits = fleet.admission && ceiling.identity == fleet.identity &&
-                          named_[pool].use.limit == fleet.admission->pool;
-      if (!admits) continue;
+      if (!ceiling.covers_grant_of(fleet, scenario_->github)) continue;
       capacity::Quota& quota = model_.quotas[pool];
       quota.reserve = std::max(quota.reserve, static_cast<double>(fleet.admission->reserve));
       const double at_peak = on_a_copy / std::max(1.0, hours(timing.collection) / quota.window_hours);
