@@ -19,6 +19,10 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # A fused multiply-add rounds differently, and one seed must give the same bytes on every machine.
 add_compile_options(-ffp-contract=off)
+# g++ would clear each small struct with `rep stos`, whose start-up costs more than a call to memset.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  add_compile_options(-mstringop-strategy=libcall)
+endif()
 if(CAO_STRICT)
   add_compile_options(-Wall -Wextra -Wconversion -Werror -Wno-missing-field-initializers)
   # g++ 12 warns falsely inside std::string's operator+.
