@@ -53,13 +53,10 @@ void Listings::refile(const Repository& repository, const Issue& issue) {
     Ranking& ranking = *listing.ranking;
     const Ranked was = rank_of(issue, issue.filed, listing.order);
     const Ranked now = rank_of(issue, issue.as_filed(), listing.order);
-    const auto place = std::ranges::lower_bound(ranking, was);
-    const bool was_in = place != ranking.end() && *place == was;
     const bool is_in = meets(repository, issue, listing.conditions);
-    if (was_in && is_in && was == now) continue;
     bytes_ -= listing.bytes();
-    if (was_in) ranking.erase(place);
-    if (is_in) ranking.insert(std::ranges::lower_bound(ranking, now), now);
+    if (!is_in || was != now) ranking.erase(was);
+    if (is_in) ranking.insert(now);
     bytes_ += listing.bytes();
   }
 }

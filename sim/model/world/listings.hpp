@@ -1,20 +1,12 @@
 #pragma once
 
-#include <deque>
-#include <span>
+#include <memory>
+#include <unordered_map>
 
 #include "model/world/filter.hpp"
+#include "model/world/ranking.hpp"
 
 namespace cao::world {
-
-/// An issue's place in an order.
-struct Ranked {
-  std::int64_t key = 0;
-  Id number = 0;
-
-  auto operator<=>(const Ranked&) const = default;
-};
-using Ranking = std::deque<Ranked>;
 
 Ranked rank_of(const Issue& issue, const Issue::Filed& filed, Order order);
 
@@ -39,7 +31,7 @@ class Listings {
     [[nodiscard]] std::size_t bytes() const;
   };
 
-  std::map<Id, std::vector<Listing>> held_;  // The last used last.
+  std::unordered_map<Id, std::vector<Listing>> held_;  // The last used last.
   std::size_t bytes_ = 0;
 };
 

@@ -230,14 +230,14 @@ std::shared_ptr<const Ranking> World::ranking_for(const Repository& repository, 
   }
   for (const auto& [number, issue] : repository.issues) consider(issue);
   std::ranges::sort(passed);
-  return listings_.add(repository, filter, {passed.begin(), passed.end()});
+  return listings_.add(repository, filter, Ranking{passed});
 }
 
 Selection World::select(const Repository& repository, const Filter& filter) {
   if (!filter.since) return {ranking_for(repository, filter), filter.ascends};
   // A poll names a new time in each round, so the time is no part of what is held.
   const auto by_update = ranking_for(repository, {filter.conditions, Order::kUpdated});
-  Ranking recent{std::ranges::lower_bound(*by_update, Ranked{unix_seconds(*filter.since)}), by_update->end()};
+  std::vector<Ranked> recent = by_update->from({unix_seconds(*filter.since)});
   if (filter.order != Order::kUpdated) {
     for (Ranked& ranked : recent) {
       const IssuePtr issue = find_issue(repository, ranked.number);
@@ -245,7 +245,7 @@ Selection World::select(const Repository& repository, const Filter& filter) {
     }
     std::ranges::sort(recent);
   }
-  return {std::make_shared<const Ranking>(std::move(recent)), filter.ascends};
+  return {std::make_shared<const Ranking>(recent), filter.ascends};
 }
 
 }  // namespace cao::world

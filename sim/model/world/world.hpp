@@ -1,5 +1,8 @@
 #pragma once
 
+#include <deque>
+#include <unordered_map>
+
 #include "cao/core/random.hpp"
 #include "model/world/listings.hpp"
 #include "model/world/rejection.hpp"
@@ -111,8 +114,8 @@ class World {
   std::deque<Account> accounts_;  // By id, from 1.
   ByName<Account*> logins_;       // In lower case, as are the names.
   std::vector<Account*> owners_;
-  std::map<Id, Repository> repositories_;
-  ByName<Id> names_;
+  std::unordered_map<Id, Repository> repositories_;
+  std::unordered_map<std::string, Id> names_;
   Listings listings_;
 
   // A made-up thing's id follows from its place: each repository and issue has room for the most there can

@@ -67,12 +67,12 @@ TEST(Listings, KeptThroughWritesEqualOnesMadeAfresh) {
         world, thread,
         {.state = chance.chance(0.5) ? "open" : "closed", .labels = {{chance.chance(0.5) ? "a" : "b"}}});
   }
-  std::vector<Ranking> kept;
+  std::vector<std::vector<Ranked>> kept;
   kept.reserve(filters.size());
-  for (const Filter& filter : filters) kept.push_back(*world.select(repository, filter).ranking);
+  for (const Filter& filter : filters) kept.push_back(world.select(repository, filter).ranking->from({}));
   world.forget_listings(repository);
   for (std::size_t i = 0; i < filters.size(); ++i)
-    EXPECT_EQ(kept[i], *world.select(repository, filters[i]).ranking);
+    EXPECT_EQ(kept[i], world.select(repository, filters[i]).ranking->from({}));
   EXPECT_EQ(repository.open_issues, std::ssize(kept[0]));
 }
 
