@@ -63,4 +63,4 @@ megabytes=$(python3 bench/serve/waiting.py "$url" "$server_pid" 10000)
 printf '%-32s %6d ns of CPU a request\n' nginx "$nginx" 'cao-sim proxy, a page it knows' "$revalidated" \
   'cao-sim proxy, a new page' "$new"
 echo "10,000 waiting comments of 1 kB: $megabytes MB"
-((revalidated <= 2 * nginx && megabytes <= 200))
+((revalidated <= 2 * nginx && new <= 2 * nginx && megabytes <= 200))

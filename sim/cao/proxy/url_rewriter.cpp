@@ -1,31 +1,66 @@
 #include "cao/proxy/url_rewriter.hpp"
 
+#include <array>
+#include <bit>
+#include <cstring>
+
 #include "cao/proxy/address.hpp"
 
 namespace cao::proxy {
 namespace {
 
-constexpr std::size_t kLongestKey = 64;
+/// How far before its value a key may start.
+constexpr std::size_t kLookBack = 128;
+
+bool is_one_of(std::string_view key, std::initializer_list<std::string_view> keys) {
+  return std::ranges::find(keys, key) != keys.end();
+}
+
+bool holds_api_url(std::string_view key) {
+  if (!key.ends_with("_url")) return is_one_of(key, {"url", "href", "self", "git"});
+  // Pages for people, and what users give.
+  return !is_one_of(key, {"html_url", "browser_download_url", "clone_url", "target_url", "details_url",
+                          "log_url", "environment_url", "external_url", "image_url", "mirror_url"});
+}
+
+bool holds_users_data(std::string_view key) {
+  return is_one_of(key, {"payload", "client_payload", "config", "inputs", "custom_properties", "metadata"});
+}
+
+/// The key of a value that starts at `at`, or an empty one. Text cannot pose as `"key":`, because its quotes
+/// are escaped. So the body need not be read from its start.
+std::string_view key_before(std::string_view json, std::size_t at) {
+  std::string_view before = json.substr(0, at).substr(at - std::min(at, kLookBack));
+  for (const char wanted : {':', '"'}) {
+    while (!before.empty() && before.back() <= ' ') before.remove_suffix(1);
+    if (!before.ends_with(wanted)) return {};
+    before.remove_suffix(1);
+  }
+  const std::size_t quote = before.rfind('"');
+  if (quote == before.npos || before.substr(0, quote).ends_with('\\')) return {};
+  return before.substr(quote + 1);
+}
+
+/// Of the next bracket that opens, or quote before an "h", if that is before `end`. Otherwise `end`.
+std::size_t next_url_or_bracket(std::string_view json, std::size_t at, std::size_t end) {
+  using Bytes = char __attribute__((vector_size(16)));
+  for (; at < end && at + sizeof(Bytes) < json.size(); at += sizeof(Bytes)) {
+    Bytes here{};
+    Bytes next{};
+    std::memcpy(&here, &json[at], sizeof(Bytes));
+    std::memcpy(&next, &json[at + 1], sizeof(Bytes));
+    const auto hits = (here == '{') | (here == '[') | ((here == '"') & (next == 'h'));
+    const auto [low, high] = std::bit_cast<std::array<std::uint64_t, 2>>(hits);
+    if ((low | high) == 0) continue;
+    if constexpr (std::endian::native == std::endian::little)
+      at += static_cast<std::size_t>(low != 0 ? std::countr_zero(low) : 64 + std::countr_zero(high)) / 8;
+    break;
+  }
+  while (at < end && json[at] != '{' && json[at] != '[' && !json.substr(at).starts_with("\"h")) ++at;
+  return std::min(at, end);
+}
 
 }  // namespace
-
-UrlRewriter::Key UrlRewriter::kind_of(std::string_view key) {
-  const auto is_one_of = [key](std::initializer_list<std::string_view> keys) {
-    return std::ranges::find(keys, key) != keys.end();
-  };
-  if (key.size() > kLongestKey) return Key::kOther;
-  if (key.ends_with("_url")) {
-    // Pages for people, and what users give.
-    return is_one_of({"html_url", "browser_download_url", "clone_url", "target_url", "details_url", "log_url",
-                      "environment_url", "external_url", "image_url", "mirror_url"})
-               ? Key::kOther
-               : Key::kUrl;
-  }
-  if (is_one_of({"url", "href", "self", "git"})) return Key::kUrl;
-  return is_one_of({"payload", "client_payload", "config", "inputs", "custom_properties", "metadata"})
-             ? Key::kUsersData
-             : Key::kOther;
-}
 
 std::size_t UrlRewriter::base_length(std::string_view url) const {
   if (is_under(url, upstream_->api)) return upstream_->api.size();
@@ -58,65 +93,39 @@ Headers UrlRewriter::headers(const Headers& given) const {
   return rewritten;
 }
 
-/// Past the closing quote, or the end of `json` if the text goes on.
-std::size_t UrlRewriter::end_of_text(std::string_view json, std::size_t at) {
-  if (at < json.size() && std::exchange(after_backslash_, false)) ++at;
-  while (at < json.size()) {
-    const std::size_t end = std::min(json.find('"', at), json.size());
-    std::size_t backslashes = 0;
-    while (end - backslashes > at && json[end - backslashes - 1] == '\\') ++backslashes;
-    const bool escaped = backslashes % 2 == 1;
-    if (end == json.size()) {
-      after_backslash_ = escaped;
-    } else if (!escaped) {
-      in_text_ = false;
-      return end + 1;
-    }
-    at = end + 1;
+/// Past its end, or the end of `json` if it goes on.
+std::size_t UrlRewriter::skip_users_data(std::string_view json, std::size_t at) {
+  for (; at < json.size() && users_depth_ > 0; ++at) {
+    const char c = json[at];
+    if (std::exchange(after_backslash_, false)) continue;
+    after_backslash_ = c == '\\';
+    in_text_ ^= c == '"';
+    if (!in_text_) users_depth_ += c == '{' || c == '[' ? 1 : c == '}' || c == ']' ? -1 : 0;
   }
-  return json.size();
-}
-
-void UrlRewriter::note_structure(char c) {
-  if (c == ':' || c == ',') {
-    at_value_ = c == ':';
-  } else if (c == '{' || c == '[') {
-    ++depth_;
-    if (std::exchange(at_value_, false) && key_ == Key::kUsersData && users_depth_ == 0)
-      users_depth_ = depth_;
-  } else if (c == '}' || c == ']') {
-    if (depth_-- == users_depth_) users_depth_ = 0;
-  }
+  return at;
 }
 
 void UrlRewriter::feed(std::string_view part, bool is_last, std::string& out) {
-  const std::string joined = carried_.empty() ? "" : std::exchange(carried_, {}).append(part);
-  std::string_view json = joined.empty() ? part : joined;
-  // A key, or the start of a URL, is judged only when all of it is at hand.
-  const std::size_t needed = std::max({kLongestKey, upstream_->api.size(), upstream_->uploads.size()}) + 2;
-  std::size_t copied = 0;
-  for (std::size_t at = in_text_ ? end_of_text(json, 0) : 0; at < json.size();) {
-    if (json[at] != '"') {
-      note_structure(json[at++]);
-      continue;
-    }
-    if (!is_last && json.size() - at < needed) {
-      carried_ = json.substr(at);
-      json = json.substr(0, at);
-      break;
-    }
-    const std::size_t start = at + 1;
-    in_text_ = true;
-    at = end_of_text(json, start);
-    if (!at_value_) {
-      key_ = in_text_ ? Key::kOther : kind_of(json.substr(start, at - 1 - start));
-    } else if (const std::size_t length =
-                   key_ == Key::kUrl && users_depth_ == 0 ? base_length(json.substr(start)) : 0) {
-      out.append(json.substr(copied, start - copied)).append(front_);
-      copied = start + length;
+  const std::string_view json = carried_.empty() ? part : std::string_view{carried_ += part};
+  // The start of a URL is judged only when all of it is at hand.
+  const std::size_t ahead = is_last ? 0 : std::max(upstream_->api.size(), upstream_->uploads.size()) + 2;
+  const std::size_t end = json.size() - std::min(json.size(), ahead);
+  std::size_t copied = passed_on_;
+  std::size_t at = skip_users_data(json, passed_on_);
+  while (at < end && (at = next_url_or_bracket(json, at, end)) < end) {
+    const std::size_t value = at++;
+    if (json[value] != '"') {
+      users_depth_ = holds_users_data(key_before(json, value)) ? 1 : 0;
+      at = skip_users_data(json, at);
+    } else if (const std::size_t length = base_length(json.substr(at));
+               length > 0 && holds_api_url(key_before(json, value))) {
+      out.append(json.substr(copied, at - copied)).append(front_);
+      copied = at += length;
     }
   }
-  out.append(json.substr(copied));
+  out.append(json.substr(copied, at - copied));
+  passed_on_ = std::min(at, kLookBack);
+  if (!is_last) carried_ = std::string{json.substr(at - passed_on_)};
 }
 
 }  // namespace cao::proxy

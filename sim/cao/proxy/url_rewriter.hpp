@@ -20,20 +20,14 @@ class UrlRewriter {
   void feed(std::string_view part, bool is_last, std::string& out);
 
  private:
-  enum class Key : std::uint8_t { kOther, kUrl, kUsersData };
-
-  static Key kind_of(std::string_view key);
   [[nodiscard]] std::size_t base_length(std::string_view url) const;
-  std::size_t end_of_text(std::string_view json, std::size_t at);
-  void note_structure(char c);
+  std::size_t skip_users_data(std::string_view json, std::size_t at);
 
   const Upstream* upstream_;
   std::string front_;
-  std::string carried_;
-  std::int64_t depth_ = 0;
-  std::int64_t users_depth_ = 0;  // Of the object of a user's own making that it is inside, if any.
-  Key key_ = Key::kOther;
-  bool at_value_ = false;
+  std::string carried_;  // The end of the last part, of which so much has been passed on:
+  std::size_t passed_on_ = 0;
+  std::int64_t users_depth_ = 0;  // Inside an object of a user's own making.
   bool in_text_ = false;
   bool after_backslash_ = false;
 };

@@ -11,7 +11,8 @@ TEST(UrlRewriter, ChangesUrlFieldsAloneHoweverTheBodyIsCut) {
   // A `@` must become the proxy, and a `#` must stay GitHub.
   const std::string pattern =
       R"([{"url":"@/a","body":"#/b \"url\":\"#/c\\","labels_url":"@/l{/name}","target_url":"#/t",)"
-      R"("payload":{"deep":{"url":"#/p"}},"_links":{"self":{"href":"@"}},"other_url":"#.example.test/"}])";
+      R"("payload":{"deep":{"url":"#/p"}},"_links":{"self":{"href":"@"}},"other_url":"#.example.test/"},)"
+      R"({"title":"\"config\":{","url" : "@","inputs": [["]\"]"], {"url":"#"}],"text":":{","git_url":"@"}])";
   const Upstream upstream;
   const std::string expected = replaced(replaced(pattern, "#", upstream.api), "@", "http://proxy");
   const std::string body = replaced(expected, "http://proxy", upstream.api);
