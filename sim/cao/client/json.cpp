@@ -74,16 +74,21 @@ std::optional<std::string_view> lone_message(std::string_view body) {
   return body.substr(0, body.find('"'));
 }
 
-Parsed<std::vector<Item>> read_items(const std::string& body) {
+Parsed<std::vector<Item>> read_items(const std::string& body, std::size_t last) {
   JsonParser parser = borrow_json_parser();
   dom::array root;
   if (parser->parse(body).get(root) != simdjson::SUCCESS) return {};
   std::vector<Item> items;
-  items.reserve(root.size());
+  items.reserve(std::min(root.size(), last));
+  std::size_t unwanted = root.size() - std::min(root.size(), last);
   for (const dom::element element : root) {
     dom::object object;
     if (element.get(object) != simdjson::SUCCESS) return {};
-    items.push_back(item_from(object));
+    if (unwanted > 0) {
+      --unwanted;
+    } else {
+      items.push_back(item_from(object));
+    }
   }
   return {std::move(items), std::move(parser)};
 }

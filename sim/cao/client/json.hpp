@@ -60,8 +60,8 @@ struct Item {
   std::string_view patch;
 };
 
-/// Nothing if the body is not a JSON array of objects.
-Parsed<std::vector<Item>> read_items(const std::string& body);
+/// The `last` so many. Nothing if the body is not a JSON array of objects.
+Parsed<std::vector<Item>> read_items(const std::string& body, std::size_t last = SIZE_MAX);
 Parsed<Item> read_item(const std::string& body);
 
 /// The string at a JSON pointer such as "/user/login", or an empty one.

@@ -1,6 +1,6 @@
 #include "cao/client/thread_snapshot.hpp"
 
-#include <span>
+#include <algorithm>
 
 #include "cao/client/json.hpp"
 
@@ -17,33 +17,37 @@ void ThreadSnapshot::prepare(std::string_view repository, std::int64_t issue, st
 Action ThreadSnapshot::begin(Instant now, const Context& context, const Intent& intent) {
   if (stage_ == Stage::kFetched) return {Action::Kind::kDone};
   stage_ = Stage::kFirstPage;
-  comments_.clear();
+  taken_ = 0;
   prepare_get(first_target_);
   return call_.start(now, context, intent);
 }
 
 std::optional<Action> ThreadSnapshot::after_call(Instant now, const Response* success) {
-  if (success == nullptr) return std::nullopt;
+  const auto next = success != nullptr ? after_page(now, *success) : std::nullopt;
+  if (next) return next;
+  comments_.resize(taken_);
+  if (result_.ok()) stage_ = Stage::kFetched;
+  return std::nullopt;
+}
+
+std::optional<Action> ThreadSnapshot::after_page(Instant now, const Response& page) {
   if (stage_ == Stage::kFirstPage) {
-    const auto last = linked(*success, "last");
+    const auto last = linked(page, "last");
     stage_ = last ? Stage::kBackwards : Stage::kForwards;
     if (last) {
       // It is parsed only if the tail reaches back to it.
-      first_page_ = success->body;
-      return follow(now, *success, "last");
+      first_page_ = page.body;
+      return follow(now, page, "last");
     }
   }
-  const auto next =
-      stage_ == Stage::kBackwards ? step_backwards(now, *success) : step_forwards(now, *success);
-  if (!next && result_.ok()) stage_ = Stage::kFetched;
-  return next;
+  return stage_ == Stage::kBackwards ? step_backwards(now, page) : step_forwards(now, page);
 }
 
 std::optional<Action> ThreadSnapshot::step_backwards(Instant now, const Response& page) {
   // The thread has grown since the first page, or its cached copy, named this one as the last.
-  if (comments_.empty() && linked(page, "last") && linked(page, "next")) return follow(now, page, "last");
+  if (taken_ == 0 && linked(page, "last") && linked(page, "next")) return follow(now, page, "last");
   const auto previous = linked(page, "prev");
-  if (!take(page.body, true) || comments_.size() >= tail_ || !previous) return std::nullopt;
+  if (!take(page.body, true) || taken_ >= tail_ || !previous) return std::nullopt;
   if (query_value(*previous, "page") != "1") return follow(now, page, "prev");
   take(first_page_, true);
   return std::nullopt;
@@ -55,17 +59,21 @@ std::optional<Action> ThreadSnapshot::step_forwards(Instant now, const Response&
 }
 
 bool ThreadSnapshot::take(const std::string& page, bool older) {
-  const auto items = json::read_items(page);
+  const auto items = json::read_items(page, older ? tail_ - taken_ : tail_);
   if (!items) {
     result_.failure = Failure::kUnreadable;
     return false;
   }
-  const auto wanted =
-      std::span{*items}.last(std::min(items->size(), older ? tail_ - comments_.size() : tail_));
-  auto into = comments_.insert(older ? comments_.begin() : comments_.end(), wanted.size(), Comment{});
-  for (const json::Item& item : wanted) *into++ = {item.id, std::string{item.author}, std::string{item.body}};
-  if (comments_.size() > tail_)
-    comments_.erase(comments_.begin(), comments_.end() - static_cast<std::ptrdiff_t>(tail_));
+  comments_.resize(std::max(comments_.size(), taken_ + items->size()));
+  const auto first_new = comments_.begin() + static_cast<std::ptrdiff_t>(taken_);
+  auto end = first_new;
+  for (const json::Item& item : *items) {
+    end->id = item.id;
+    end->author = item.author;
+    end++->body = item.body;
+  }
+  taken_ = std::min(tail_, taken_ + items->size());
+  std::rotate(comments_.begin(), older ? first_new : end - static_cast<std::ptrdiff_t>(taken_), end);
   return true;
 }
 

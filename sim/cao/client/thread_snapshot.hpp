@@ -22,7 +22,7 @@ class ThreadSnapshot final : public Operation {
  public:
   void prepare(std::string_view repository, std::int64_t issue, std::size_t tail = 50);
 
-  /// Oldest first.
+  /// Oldest first, once it is done.
   [[nodiscard]] const std::vector<Comment>& comments() const { return comments_; }
 
  private:
@@ -31,6 +31,7 @@ class ThreadSnapshot final : public Operation {
   Action begin(Instant now, const Context& context, const Intent& intent) override;
   std::optional<Action> after_call(Instant now, const Response* success) override;
 
+  std::optional<Action> after_page(Instant now, const Response& page);
   std::optional<Action> step_backwards(Instant now, const Response& page);
   std::optional<Action> step_forwards(Instant now, const Response& page);
   bool take(const std::string& page, bool older);
@@ -38,6 +39,7 @@ class ThreadSnapshot final : public Operation {
   std::string first_target_;
   std::string first_page_;
   std::vector<Comment> comments_;
+  std::size_t taken_ = 0;  // Until it is done, the comments past these are only buffers to reuse.
   std::size_t tail_ = 0;
   Stage stage_ = Stage::kFirstPage;
 };

@@ -16,7 +16,7 @@ using scenario::Scale;
 using Stop = fleet::Options::Stop;
 
 constexpr double kMostUnitsForKind = 4;
-constexpr double kUnitsForTiming = 0.1;
+constexpr double kUnitsForTiming = 0.04;
 constexpr std::size_t kMostPairs = 3;
 
 bool always_holds(const Fix& fix) { return fix.holds_if.empty(); }
