@@ -41,6 +41,8 @@ void HonestWrite::prepare(const Draft& draft) {
 
   Request& request = call_.request;
   request.method = Method::kPost;
+  // Growing by doubling would leave each of many writes with room to spare.
+  request.target.reserve(draft.repository.size() + std::string_view{"/repos//issues/123456/comments"}.size());
   request.target.assign("/repos/").append(draft.repository);
   request.target += draft.creates == Content::kPull ? "/pulls" : "/issues";
   request.body = "{";

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <forward_list>
 #include <string>
-#include <vector>
 
 namespace cao::client {
 
@@ -18,21 +18,21 @@ class RoutePools {
 
   void learn(std::uint64_t route, std::string_view pool) {
     std::erase_if(entries_, [route](const Entry& entry) { return entry.route == route; });
-    if (entries_.size() == kMostRoutes) entries_.erase(entries_.begin());
-    entries_.push_back({route, std::string{pool}});
+    entries_.push_front({route, std::string{pool}});
+    if (std::ranges::distance(entries_) > kMostRoutes) entries_.resize(kMostRoutes);
   }
 
   void clear() { entries_.clear(); }
 
  private:
-  static constexpr std::size_t kMostRoutes = 256;
+  static constexpr int kMostRoutes = 256;
 
   struct Entry {
     std::uint64_t route;
     std::string pool;
   };
 
-  std::vector<Entry> entries_;
+  std::forward_list<Entry> entries_;  // The newest first. It is nearly always empty, and then small.
 };
 
 }  // namespace cao::client
