@@ -1,7 +1,6 @@
 # shellcheck shell=bash
 # Show that the tests catch each planted bug; an argument narrows them to matching names
 tree=build/planted
-# The properties come first, because they must catch what nobody thought to write a test for.
 suites=(property_tests/property_test sim/cao/{routes/routes,admission/admission,client/client,proxy/proxy}_test
   sim/model/{github/github,world/world,rest/rest,graph/graph,fleet/fleet,study/study}_test
   sim/model/{sandbox/sandbox,programs/programs,twin/twin}_test sim/app/{actions/actions,logs/logs,explain/explain}_test)
@@ -30,11 +29,11 @@ project=$PWD
 cd $tree || exit
 configure_tests
 
-# Prints the first test that fails, if one does. A build error, a hang or a crash is no catch.
+# first_failure SUITE...: prints the first test that fails, if one does. A build error, a hang or a crash is no catch.
 first_failure() {
   local suite
-  compile build "${suites[@]##*/}" 2>build/planted.log || { cat build/planted.log >&2 && return 1; }
-  for suite in "${suites[@]}"; do
+  for suite in "$@"; do
+    compile build "${suite##*/}" 2>build/planted.log || { cat build/planted.log >&2 && return 1; }
     RC_PARAMS="seed=1 max_success=400 noshrink=1" timeout 300 "build/$suite" --gtest_fail_fast \
       >build/planted.log 2>&1 && continue
     grep -m1 -oP '^\[  FAILED  \] \K\S+' build/planted.log && return
@@ -43,14 +42,23 @@ first_failure() {
   done
 }
 
-failure=$(first_failure)
+# suites_for FILE: all of them, with that of its folder first, which is the quickest to build and to fail.
+suites_for() {
+  local folder
+  folder=$(cut -d/ -f1-3 <<<"$1")
+  printf '%s\n' "${suites[@]}" | grep "^$folder/" || true
+  printf '%s\n' "${suites[@]}" | grep -v "^$folder/"
+}
+
+failure=$(first_failure "${suites[@]}")
 [[ -z $failure ]] || { echo "$failure fails with no bug planted." >&2 && exit 1; }
 
 survivors=0
 for i in "${!names[@]}"; do
   code=$(<"${files[i]}")
   printf '%s\n' "${code/"${olds[i]}"/"${news[i]}"}" >"${files[i]}"
-  failure=$(first_failure)
+  mapfile -t in_order < <(suites_for "${files[i]}")
+  failure=$(first_failure "${in_order[@]}")
   cp "$project/${files[i]}" "${files[i]}"
   printf '%-50s %s\n' "${names[i]}" "${failure:-SURVIVED}"
   [[ -n $failure ]] || survivors=$((survivors + 1))
