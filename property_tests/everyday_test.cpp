@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include "cao/client/policy_file.hpp"
+#include "cao/core/hash.hpp"
 #include "cao/core/random.hpp"
 #include "cao/core/text.hpp"
 #include "model/bounds/modeled.hpp"
@@ -128,9 +129,14 @@ std::string everyday_scenario(std::uint64_t number, const Edit& edit, bool in_te
   bool rate = false;
   EverydayAuthor unedited{number, {}, in_tens};
   const std::string body = unedited.body(rate);
+  const auto at = [&](std::int64_t load) {
+    return scenario::decode(scenario::Source::parse(with_load(load, rate, body)));
+  };
+  // Beside a weekly cron line, a second fleet alone can be too large.
+  if (scenario::expected_work(at(1)) > kMostRequests)
+    return everyday_scenario(scramble(number), edit, in_tens);
   const auto fits = [&](std::int64_t load) {
-    const scenario::Scenario scenario =
-        scenario::decode(scenario::Source::parse(with_load(load, rate, body)));
+    const scenario::Scenario scenario = at(load);
     return bounds::expected_use(scenario, 0).fits() &&
            scenario::expected_work(scenario) < kMostRequests / 1.4;
   };
