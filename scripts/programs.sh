@@ -1,10 +1,11 @@
 # shellcheck shell=bash
-# Run real bots in virtual time, as root and not; with --full, the slow ones and the presets' check too
+# Run real bots in virtual time, as root and not; with --full, the slow ones too, or the TESTS that follow
 # shellcheck source=scripts/lib/bots.sh
 source scripts/lib/bots.sh
 build_program
 tests=(bots_test proxy_test)
 [[ ${1:-} != --full ]] || { export FULL=1 && tests+=(presets_test); }
+(($# < 2)) || tests=("${@:2}")
 
 if ! without_network true; then
   status=0
@@ -33,6 +34,7 @@ bots_as() {
 }
 
 bots_as "" "${tests[@]}"
+(($# < 2)) || exit 0
 unset FULL
 nobody="setpriv --reuid=65534 --regid=65534 --clear-groups"
 # shellcheck disable=SC2086
