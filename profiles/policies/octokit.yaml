@@ -1,7 +1,8 @@
 # Octokit with retry inside throttling, and hooks that allow 2 primary and 3 secondary retries.
 version: 1
 imitates: "@octokit/plugin-throttling 11.0.5 with plugin-retry 8.1.1"
-gap: {write: 1s, content: 3s, search: 2s, measured: gate, graphql_is_write: true}
+# Its gates count whole milliseconds, so twenty gaps of 3 s fall just short of a minute.
+gap: {write: 1s, content: 3s, search: 2s, measured: gate, early: 1ms, graphql_is_write: true}
 max_in_flight: 10
 retries_need_slot: false
 attempts: unlimited

@@ -31,7 +31,7 @@ Instant Pacer::reserve(Lanes& lanes, const Gaps& gaps, Instant now) {
   const std::size_t lane = take_first(lanes);
   const Instant turn = std::max(now, turns_[lane].next);
   turns_[lane].next = std::min(turn + gaps.by_lane[lane], kNever);
-  return turn;
+  return std::max(now, turn - gaps.early);
 }
 
 Instant Pacer::clear_at(Lanes lanes) const {

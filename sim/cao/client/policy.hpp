@@ -33,6 +33,7 @@ struct Gaps {
 
   std::array<Duration, kLanes> by_lane{};
   Measured measured = Measured::kStart;
+  Duration early{};  ///< A wait at a gate ends this much too soon, which does not move the later turns.
   bool graphql_is_write = false;  ///< Every GraphQL call takes the write lane, and never the content lane.
 
   [[nodiscard]] Duration of(Lane lane) const { return by_lane[static_cast<std::size_t>(lane)]; }

@@ -33,10 +33,11 @@ Gaps read_gaps(const Field& field) {
   static constexpr auto kMeasured = std::to_array<std::string_view>({"start", "end", "gate"});
   Gaps gaps;
   if (!is_on(field)) return gaps;
-  field.has_keys({"read", "write", "content", "search", "any", "measured", "graphql_is_write"});
+  field.has_keys({"read", "write", "content", "search", "any", "measured", "early", "graphql_is_write"});
   for (std::size_t lane = 0; lane < kLanes; ++lane)
     gaps.by_lane[lane] = field[kLaneNames[lane]].duration().value_or(0s);
   gaps.measured = field["measured"].choice<Gaps::Measured>(kMeasured).value_or(gaps.measured);
+  gaps.early = field["early"].duration().value_or(0s);
   gaps.graphql_is_write = field["graphql_is_write"].boolean().value_or(false);
   return gaps;
 }
