@@ -27,7 +27,8 @@ comm -13 <(sources | sort) <(cd $tree && find . -path ./build -prune -o -type f 
 sources | while read -r file; do cmp -s "$file" "$tree/$file" || cp --parents "$file" $tree; done
 project=$PWD
 cd $tree || exit
-configure_tests
+# A bug may leave something unused.
+CAO_STRICT=OFF configure_tests
 
 # first_failure SUITE...: prints the first test that fails, if one does. A build error, a hang or a crash is no catch.
 first_failure() {
