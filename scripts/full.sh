@@ -1,11 +1,13 @@
 # shellcheck shell=bash
 # Run the slow checks that CI leaves out
 failed=()
-for check in properties exactly-once advice browser "programs --full" package "routes --check" \
-  "interop all" "sanitize all" fuzz planted speed-gate bench-proxy; do
+for check in planted "interop all" browser "routes --check" advice "programs --full" properties exactly-once fuzz \
+  package "sanitize long" speed-gate bench-proxy; do
   echo "== ./dev $check" >&2
   read -ra words <<<"$check"
+  began=$SECONDS
   ./dev "${words[@]}" || failed+=("$check")
+  echo "== ./dev $check took $((SECONDS - began)) s" >&2
 done
 if ((${#failed[@]})); then
   echo "Failed: ${failed[*]}" >&2
