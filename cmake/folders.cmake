@@ -46,7 +46,7 @@ function(cao_tests program)
   # Optimising test bodies triples their compile time and gains nothing.
   target_compile_options(${program} PRIVATE -O0)
   gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} PROPERTIES TIMEOUT 600)
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endfunction()
 
 # cao_embed(FOLDER FUNCTION DIRECTORY)

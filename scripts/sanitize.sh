@@ -6,7 +6,7 @@ compile build/clang
 long='^(Advice|GateSignal|Contest|Tournament)\.|ARareMeeting|ATimeoutIsNamed|EveryShippedScenario|EveryPublicIncident'
 long+='|FollowsARenamed|PutsAComparisonsRows|NameWhatTheSimulationSaw|ExamplesDoWhatTheySay'
 if [[ ${1:-} == long ]]; then
-  run_tests build/clang --tests-regex "$long" "${@:2}"
+  run_tests build/clang --tests-regex "$long" --timeout 1800 "${@:2}"
 else
   run_tests build/clang --exclude-regex "$long" "$@"
 fi

@@ -78,7 +78,7 @@ configure_clang() {
 run_tests() {
   local folder=$1
   shift
-  ctest --test-dir "$folder" --parallel "$(nproc)" --output-on-failure --no-tests=error "$@"
+  ctest --test-dir "$folder" --parallel "$(nproc)" --output-on-failure --no-tests=error --timeout 600 "$@"
 }
 
 # sources PATTERN...: the project's files that match, committed or not.
