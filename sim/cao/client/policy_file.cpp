@@ -38,6 +38,8 @@ Gaps read_gaps(const Field& field) {
     gaps.by_lane[lane] = field[kLaneNames[lane]].duration().value_or(0s);
   gaps.measured = field["measured"].choice<Gaps::Measured>(kMeasured).value_or(gaps.measured);
   gaps.early = field["early"].duration().value_or(0s);
+  if (std::ranges::any_of(gaps.by_lane, [&](Duration gap) { return gap > 0s && gap <= gaps.early; }))
+    field["early"].fail("it must be shorter than every gap");
   gaps.graphql_is_write = field["graphql_is_write"].boolean().value_or(false);
   return gaps;
 }

@@ -265,6 +265,8 @@ TEST(PolicyFile, NamesEveryMistake) {
                            "write 1/2s for 0.5/s", "did you mean \"limit\""}) {
     EXPECT_THAT(errors, HasSubstr(part));
   }
+  EXPECT_THAT(error_from([] { load_policy("{extends: octokit, gap: {early: 1s}}"); }),
+              HasSubstr("gap.early: it must be shorter than every gap"));
   EXPECT_THAT(error_from([] { load_policy("adaptiv"); }), HasSubstr("did you mean \"adaptive\""));
 }
 
