@@ -1,11 +1,10 @@
 # shellcheck shell=bash
-# Run real bots in virtual time, as root and not; with --full, the slow ones too, or the TESTS that follow
+# Run real bots in virtual time, as root and not; with --full, the slow ones too; or only the TESTS named
 # shellcheck source=scripts/lib/bots.sh
 source scripts/lib/bots.sh
 build_program
 tests=(bots_test proxy_test)
-[[ ${1:-} != --full ]] || { export FULL=1 && tests+=(presets_test); }
-(($# < 2)) || tests=("${@:2}")
+[[ ${1:-} != --full ]] || { export FULL=1 && tests+=(presets_test) && shift; }
 
 if ! without_network true; then
   status=0
@@ -33,8 +32,17 @@ bots_as() {
     "$view" "$@"
 }
 
-bots_as "" "${tests[@]}"
-(($# < 2)) || exit 0
+if (($#)); then
+  bots_as "" "$@"
+  exit
+fi
+# A real run takes one core, so the tournament has the other.
+[[ -z ${FULL:-} ]] || bots_as "" tournament_test &
+tournament=$!
+status=0
+bots_as "" "${tests[@]}" || status=$?
+wait "$tournament"
+((status == 0))
 unset FULL
 nobody="setpriv --reuid=65534 --regid=65534 --clear-groups"
 # shellcheck disable=SC2086
