@@ -16,10 +16,12 @@ using scenario::Scale;
 using Stop = fleet::Options::Stop;
 
 constexpr double kMostUnitsForKind = 4;
-constexpr double kUnitsForTiming = 0.04;
 constexpr std::size_t kMostPairs = 3;
 
 bool always_holds(const Fix& fix) { return fix.holds_if.empty(); }
+
+/// A median of fewer than seven seeds is rough, so those may cost more.
+double units_for_timing(std::size_t seeds_timed) { return seeds_timed < 7 ? 0.15 : 0.04; }
 
 class FixFinder {
  public:
@@ -118,7 +120,8 @@ class FixFinder {
                         after.push_back(to_seconds(outcome.after_last_launch));
                         ends.push_back(to_seconds(outcome.metrics.finished_at));
                         fix.most_refused = std::max(fix.most_refused, outcome.metrics.refused);
-                        return healthy && (work += outcome.work) < kUnitsForTiming * experiments_->unit();
+                        work += outcome.work;
+                        return healthy && work < units_for_timing(after.size()) * experiments_->unit();
                       });
     if (!healthy) return false;
     fix.finished_at = from_seconds(median_of(ends));
