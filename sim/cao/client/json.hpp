@@ -60,7 +60,7 @@ struct Item {
   std::string_view patch;
 };
 
-/// The `last` so many. Nothing if the body is not a JSON array of objects.
+/// Keeps only the `last` items. Nothing if the body is not a JSON array of objects.
 Parsed<std::vector<Item>> read_items(const std::string& body, std::size_t last = SIZE_MAX);
 Parsed<Item> read_item(const std::string& body);
 

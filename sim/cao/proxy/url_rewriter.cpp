@@ -41,7 +41,7 @@ std::string_view key_before(std::string_view json, std::size_t at) {
   return before.substr(quote + 1);
 }
 
-/// Of the next bracket that opens, or quote before an "h", if that is before `end`. Otherwise `end`.
+/// Where the next object, array or string that starts with "h" opens, or `end` if none does before it.
 std::size_t next_url_or_bracket(std::string_view json, std::size_t at, std::size_t end) {
   using Bytes = char __attribute__((vector_size(16)));
   for (; at < end && at + sizeof(Bytes) < json.size(); at += sizeof(Bytes)) {
@@ -93,7 +93,7 @@ Headers UrlRewriter::headers(const Headers& given) const {
   return rewritten;
 }
 
-/// Past its end, or the end of `json` if it goes on.
+/// Returns the place after the user's object, or the end of `json` if the object goes on.
 std::size_t UrlRewriter::skip_users_data(std::string_view json, std::size_t at) {
   for (; at < json.size() && users_depth_ > 0; ++at) {
     const char c = json[at];

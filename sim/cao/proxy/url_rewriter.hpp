@@ -25,9 +25,9 @@ class UrlRewriter {
 
   const Upstream* upstream_;
   std::string front_;
-  std::string carried_;  // The end of the last part, of which so much has been passed on:
-  std::size_t passed_on_ = 0;
-  std::int64_t users_depth_ = 0;  // Inside an object of a user's own making.
+  std::string carried_;           // The end of the last part, where a key or a URL may have begun.
+  std::size_t passed_on_ = 0;     // How much of `carried_` has been written out already.
+  std::int64_t users_depth_ = 0;  // How deep it is inside an object of a user's own making.
   bool in_text_ = false;
   bool after_backslash_ = false;
 };

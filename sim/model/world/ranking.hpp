@@ -24,7 +24,7 @@ class Ranking {
   [[nodiscard]] Ranked operator[](std::size_t place) const;
   [[nodiscard]] std::vector<Ranked> from(Ranked least) const;
 
-  /// Each does nothing where that is so already.
+  /// Inserting what is there, or erasing what is not, changes nothing.
   void insert(Ranked ranked);
   void erase(Ranked ranked);
 
@@ -34,7 +34,7 @@ class Ranking {
     std::size_t end = 0;  // How many are in this block and those before it.
   };
 
-  /// The first that does not end before it.
+  /// The first block that does not end before `ranked`.
   [[nodiscard]] std::size_t block_for(Ranked ranked) const;
 
   std::vector<Bound> bounds_;
