@@ -21,7 +21,8 @@ class TournamentTest(unittest.TestCase):
             with self.subTest(workload.stem):
                 self.assertTrue(result["healthy"], ours)
                 if peer["jobs"]["failed"] == 0:
-                    self.assertLessEqual(ours["finished_at"], (1.25 if is_hidden else 1.1) * peer["finished_at"])
+                    allowed = 1.25 if is_hidden else 1.1
+                    self.assertLessEqual(ours["finished_at"], allowed * peer["finished_at"])
                 if is_hidden:
                     self.assertLessEqual(ours["requests"]["refused"], peer["requests"]["refused"] / 4)
             refusals += 0 if is_hidden else ours["requests"]["refused"]
