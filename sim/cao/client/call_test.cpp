@@ -53,6 +53,18 @@ TEST(Call, HoldsOnlyThePoolThatTheReplyNames) {
   }
 }
 
+TEST(Call, HoldsARouteForProcessesThatHaveYetToLearnItsPool) {
+  Response emptied = reply(200, "", quota(0, 1000));
+  emptied.headers.add("x-ratelimit-resource", "audit_log");
+  admission::Ledger store;
+  Rig first{"coordinated"};
+  Rig second{"coordinated"};
+  first.store = second.store = &store;
+  first.replies({emptied}).call("GET /not-in-the-table").run();
+  EXPECT_THAT(second.call("GET /user", 1, 5s).call("GET /not-in-the-table", 1, 6s).run(),
+              ElementsAre(5, Ge(1000)));
+}
+
 TEST(Call, WaitsAsLongAsTheBodyAsks) {
   for (const char* body : {R"({"message":"try again in 420.5s"})", "Slow down. Try again in 7m0.5s.",
                            R"({"message":"Please try again in 420.5 seconds, or so"})"}) {
