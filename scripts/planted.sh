@@ -3,7 +3,8 @@
 tree=build/planted
 suites=(property_tests/property_test sim/cao/{routes/routes,admission/admission,client/client,proxy/proxy}_test
   sim/model/{github/github,world/world,rest/rest,graph/graph,fleet/fleet,study/study}_test
-  sim/model/{sandbox/sandbox,programs/programs,twin/twin}_test sim/app/{actions/actions,logs/logs,explain/explain}_test)
+  sim/model/{bounds/bounds,sandbox/sandbox,programs/programs,twin/twin}_test
+  sim/app/{actions/actions,logs/logs,explain/explain}_test)
 
 names=() files=() olds=() news=()
 while IFS= read -r name && IFS= read -r file && IFS= read -r old && IFS= read -r new; do
