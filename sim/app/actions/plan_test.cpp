@@ -124,6 +124,7 @@ TEST(Group, HoldsOnlyWhereEveryRunHasTheSame) {
   EXPECT_FALSE(has_group("push", "${{ github.ref }}"));
   EXPECT_FALSE(has_group("pull_request", "${{ github.event.pull_request.number || 'all' }}"));
   EXPECT_FALSE(has_group("issues", "${{ github.head_ref || github.run_id }}"));
+  EXPECT_FALSE(has_group("issues", "a-${{ github.run_id }}-${{ github.workflow }}"));
   EXPECT_FALSE(has_group("issues", "${{ format('a-{0}', matrix.os) }}"));
   const Plan plan =
       one_job("[issues, push]",
