@@ -21,6 +21,8 @@ need() {
   ((${#missing[@]})) || return 0
   echo "Installing: ${missing[*]}" >&2
   ((EUID == 0)) || as_root=(sudo)
+  # apt fails rather than wait for another command that is installing.
+  as_root=(flock /etc/debian_version "${as_root[@]}")
   "${as_root[@]}" apt-get update -qq >&2
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
