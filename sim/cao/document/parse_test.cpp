@@ -20,6 +20,24 @@ TEST(Parse, YamlAndJsonGiveTheSameTree) {
   EXPECT_EQ(reread(R"({"a": 1, "b": ["x", 2.50]})"), "{a: 1, b: [x, 2.50]}");
 }
 
+TEST(Emit, TextThatLooksLikeYamlReadsBack) {
+  const std::vector<std::string> parts{"",  "a", ":", "\r", "\n", " ",   "\t", "#",
+                                       "-", "?", ",", "[",  "~",  "...", "---"};
+  for (const std::string& first : parts) {
+    for (const std::string& second : parts) {
+      for (const std::string& third : parts) {
+        Node tree = parse("a: b", "f");
+        const std::string text = tree.children[0].key = tree.children[0].text = first + second + third;
+        for (const std::string& yaml : {to_yaml(tree), to_flow_yaml(tree)}) {
+          const Node read = parse(yaml, "f");
+          ASSERT_EQ(read.children.size(), 1) << yaml;
+          EXPECT_EQ(std::pair(read.children[0].key, read.children[0].text), std::pair(text, text));
+        }
+      }
+    }
+  }
+}
+
 TEST(Parse, FilesAsEditorsSaveThem) {
   using namespace std::string_view_literals;
   EXPECT_EQ(reread("\xEF\xBB\xBF"
