@@ -59,7 +59,10 @@ Assurance Assurer::settle(HorizonRuns& runs, HorizonRuns& judge, double allowanc
         &runs == &judge ? runs.close_calls() : std::vector<std::uint64_t>{};
     for (std::size_t i = 0; i < std::min(seeds.size(), kCloseCallsTried) && !evidence.first_harm; ++i)
       runs.try_seed(seeds[i]);
-    return evidence.first_harm ? harmed(evidence) : Assurance{Holds::kAlways};
+    if (evidence.first_harm) return harmed(evidence);
+    return {.holds = Holds::kAlways,
+            .rests_on_few_runs = runs.has_chance() && static_cast<double>(evidence.runs) * kRareEnough < 1,
+            .cannot_be_refused = hazard.cannot_be_refused};
   }
   return {had_work ? Holds::kNo : Holds::kUnknown, hazard.cause};
 }
@@ -93,6 +96,7 @@ Assurance Assurer::judge(const Flags& flags, bool stop_at_first) {
     for (const OtherSetting& setting : settings_) {
       Assurance other = under(setting, flags, *own, thoroughly);
       if (own->evidence().first_harm) return other;
+      assurance.rests_on_few_runs |= other.rests_on_few_runs;
       if (other.holds == Holds::kAlways) continue;
       assurance.holds = Holds::kSometimes;
       assurance.cause = other.cause;

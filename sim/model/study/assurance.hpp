@@ -17,6 +17,8 @@ struct Assurance {
   Holds holds = Holds::kUnknown;
   Bottleneck cause;  ///< Of the harm, unless it always holds.
   std::vector<OtherSetting> fails_under;
+  bool rests_on_few_runs = false;  ///< Too few to show rare harm, under some setting.
+  bool cannot_be_refused = false;  ///< As the scenario has GitHub.
 };
 
 /// Decides whether changes leave harm rare: on seeds that it never ran, over the horizon, and under the other

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 namespace cao::study {
 
@@ -61,20 +62,33 @@ SimulatedEdge edge_of_all_seeds(Experiments& experiments, const Scale& scale, st
 
 AssuredEdge assured_edge(Assurer& assurer, const Scale& scale, Range<std::int64_t> loads, const Flags& with) {
   constexpr double kRung = 1.04;
+  // Below this one rung changes the chance of harm too much for luck to matter.
+  constexpr std::int64_t kLeastToStepBack = 20;
   std::vector<std::int64_t> rungs;
   for (std::int64_t load = loads.high; load >= loads.low; load = eased(scale, load, kRung))
     rungs.push_back(load);
   std::ranges::reverse(rungs);
   AssuredEdge found;
   if (rungs.empty()) return found;
+  const auto load_at = [&](std::int64_t rung) { return rungs[static_cast<std::size_t>(rung - 1)]; };
+  std::map<std::int64_t, Assurance> tried;
+  const auto assurance_at = [&](std::int64_t rung) -> const Assurance& {
+    const auto [entry, fresh] = tried.try_emplace(rung);
+    if (fresh) entry->second = assurer.holds_always(joined(with, flags_at(scale, load_at(rung))));
+    return entry->second;
+  };
   const Edge edge = find_edge(std::ssize(rungs), std::ssize(rungs), true, [&](std::int64_t rung) {
-    Assurance assurance =
-        assurer.holds_always(joined(with, flags_at(scale, rungs[static_cast<std::size_t>(rung - 1)])));
-    if (assurance.holds == Assurance::Holds::kAlways) return Passes::kYes;
-    found.beyond = std::move(assurance);
+    if (assurance_at(rung).holds == Assurance::Holds::kAlways) return Passes::kYes;
+    found.beyond = assurance_at(rung);
     return found.beyond.holds == Assurance::Holds::kUnknown ? Passes::kUnknown : Passes::kNo;
   });
-  found.load = edge.load == 0 ? 0 : rungs[static_cast<std::size_t>(edge.load - 1)];
+  // The highest rung that passes may have passed by luck, or stand on the very edge of a cliff.
+  const bool steps_back = edge.load > 1 && assurance_at(edge.load).rests_on_few_runs &&
+                          !assurance_at(edge.load).cannot_be_refused &&
+                          scale.flip(load_at(edge.load)) >= kLeastToStepBack &&
+                          assurance_at(edge.load - 1).holds == Assurance::Holds::kAlways;
+  found.load = edge.load == 0 ? 0 : load_at(edge.load);
+  found.advised = steps_back ? load_at(edge.load - 1) : found.load;
   found.at_least = edge.at_least;
   return found;
 }

@@ -21,7 +21,8 @@ SimulatedEdge edge_of_all_seeds(Experiments& experiments, const scenario::Scale&
                                 fleet::Options::Stop stop);
 
 struct AssuredEdge : Edge {
-  Assurance beyond;  ///< Of the easiest load that does not hold.
+  Assurance beyond;          ///< Of the easiest load that does not hold.
+  std::int64_t advised = 0;  ///< `load`, or a little less where that rests on few runs.
 };
 
 /// The hardest load from `lowest` to `highest` that always holds, to within a few percent. `with` are other

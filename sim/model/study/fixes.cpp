@@ -176,7 +176,7 @@ class FixFinder {
         return;
       }
     }
-    load = std::max(load, assured_edge(assurer_, *scale, loads, first.flags).load);
+    load = std::max(load, assured_edge(assurer_, *scale, loads, first.flags).advised);
     if (load == 0) return;
     const char* verb = !scale->seeks_minimum                   ? "Cut"
                        : scale->kind == Scale::Kind::kDuration ? "Lengthen"

@@ -80,7 +80,7 @@ HazardModel::Guarded HazardModel::guarded(std::uint32_t identity, github::LimitI
 }
 
 Hazard HazardModel::estimate(const Evidence& evidence) {
-  Hazard hazard;
+  Hazard hazard{.cannot_be_refused = guaranteed_};
   double largest = 0;
   const auto add = [&](Chance chance, Kind kind, std::string_view limit = {}) {
     hazard.chance.likely += chance.likely;

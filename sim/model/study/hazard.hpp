@@ -11,6 +11,7 @@ namespace cao::study {
 struct Hazard {
   Chance chance;  ///< Of harm in one more run.
   Bottleneck cause;
+  bool cannot_be_refused = false;
 };
 
 /// Estimates the chance of harm from runs that met none. Harm lies past a few cliffs: a limit that refuses or

@@ -63,13 +63,13 @@ void recommend(Experiments& experiments, bool is_healthy, Maxima& maxima) {
   AssuredEdge edge = assured_edge(assurer, maxima.scale, {1, highest});
   if (!is_healthy && edge.load >= written)
     edge = {{}, {Assurance::Holds::kNo, simulated.failure ? what_broke(*simulated.failure) : Bottleneck{}}};
-  maxima.capacity.is_past_recommended = written > edge.load;
+  maxima.capacity.is_past_recommended = written > edge.advised;
   if (simulated.load == 0 && simulated.failure)
     edge.beyond = {Assurance::Holds::kNo, what_broke(*simulated.failure)};
-  maxima.recommended = edge.load;
+  maxima.recommended = edge.advised;
   if (edge.load > 0) {
     maxima.capacity.recommended =
-        maximum_at(maxima.scale, {edge.load, edge.at_least && simulated.at_least && is_healthy});
+        maximum_at(maxima.scale, {edge.advised, edge.at_least && simulated.at_least && is_healthy});
   } else if (simulated.failure && simulated.load == 0 && simulated.failure->metrics.healthy()) {
     maxima.capacity.why_no_recommendation =
         fmt::format("requests are refused at every value, by {}", edge.beyond.cause.name());

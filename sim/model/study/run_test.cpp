@@ -109,6 +109,13 @@ TEST(Maxima, WhereLargerIsEasierTheyAreMinima) {
   EXPECT_EQ(work.simulated.text, "59m58s");
 }
 
+TEST(Maxima, RecommendedStandsBackFromAnEdgeThatFewRunsFound) {
+  const Capacity capacity = capacity_of(
+      "fleets: {a: {policy: coordinated, jobs: $n, runners: 4, steps: [{read: 9..20}, {create_issue: 2}]}}");
+  EXPECT_LT(capacity.recommended.value.value(), 0.97 * capacity.simulated.value.value());
+  EXPECT_GT(capacity.recommended.value.value(), 0.9 * capacity.simulated.value.value());
+}
+
 TEST(Disagreements, NameWhatTheSimulationSaw) {
   for (const auto& [cause, yaml] : std::vector<std::pair<std::string, std::string>>{
            {"aligned-burst", "fleets: {a: {jobs: $n, steps: [{comment: 10}, {work: 10m}]}}"},
