@@ -27,7 +27,8 @@ TEST(Emit, TextThatLooksLikeYamlReadsBack) {
     for (const std::string& second : parts) {
       for (const std::string& third : parts) {
         Node tree = parse("a: b", "f");
-        const std::string text = tree.children[0].key = tree.children[0].text = first + second + third;
+        const std::string text = std::string{first}.append(second).append(third);
+        tree.children[0].key = tree.children[0].text = text;
         for (const std::string& yaml : {to_yaml(tree), to_flow_yaml(tree)}) {
           const Node read = parse(yaml, "f");
           ASSERT_EQ(read.children.size(), 1) << yaml;
